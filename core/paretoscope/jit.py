@@ -1,0 +1,62 @@
+"""How kernels are compiled, and the one thread pool that runs them.
+
+Kernels are serial and release the GIL: numba's own `parallel=True` aborts the process when two threads use it.
+numba's cache misses edits to a callee in another file, so a kernel calls only kernels of its own file and
+those of `rng`.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+THREADS: int = numba.config.NUMBA_NUM_THREADS
+"""Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function at its first call and keep the machine code on disk."""
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def _start_pool() -> None:
+    global _pool
+    _pool = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="paretoscope-kernel")
+
+
+_pool: ThreadPoolExecutor
+_start_pool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_start_pool)
+
+
+def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """Apply a function to each item on every core, and return the outcomes in order.
+
+    The caller works too and never waits for a busy pool, so calls may nest, and a huge job in one thread
+    cannot hold up a small one in another.
+    """
+    numbered = list(enumerate(items))
+    remaining = iter(numbered)
+    outcomes: dict[int, Outcome] = {}
+
+    def work() -> None:
+        for position, item in remaining:
+            outcomes[position] = function(item)
+
+    helpers = [_pool.submit(work) for _ in range(min(THREADS, len(numbered)) - 1)]
+    try:
+        work()
+    finally:
+        for _ in remaining:  # After an error or an interrupt, leave the helpers nothing more to start.
+            pass
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [outcomes[position] for position in range(len(numbered))]
