@@ -9,13 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from paretoscope.arrays import Floats, Labels
+from paretoscope import attributes as node_attributes
+from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.errors import InputError
-from paretoscope.graph import Graph, graph_from_edges
 from paretoscope.report import ImportReport
 
 if TYPE_CHECKING:
     import igraph
+
+    from paretoscope.graph import Graph
 
 Partition = dict[Hashable, int]
 """The user's own node ids, each with a community number; 0 is the largest community."""
@@ -68,7 +70,56 @@ class Network:
         return self._attributes.copy(deep=False)
 
     @cached_property
-    def graph(self) -> Graph:
+    def names(self) -> NDArray[np.object_]:
+        """Text to show for each of `ids`: its label or name attribute where it has one, else the id."""
+        names = np.array([str(node) for node in self.ids], object)
+        if (column := node_attributes.name_column(self.attributes)) is not None:
+            given = self.attributes[column].dropna()
+            names[given.index] = given.astype("str").to_numpy(object)
+        names.setflags(write=False)
+        return names
+
+    @property
+    def coordinates(self) -> Floats | None:
+        """An (x, y) row for each of `ids`, if the source placed every node."""
+        return node_attributes.coordinates(self.attributes)
+
+    @cached_property
+    def known_groups(self) -> Mapping[str, Labels]:
+        """For each categorical attribute, likeliest first, a label for each of `ids`; -1 where it is missing.
+
+        Labels number the attribute's values in sorted order.
+        """
+        groups = node_attributes.categories(self.attributes)
+        for labels in groups.values():
+            labels.setflags(write=False)
+        return groups
+
+    def subnetwork(self, nodes: Integers | NDArray[np.bool_], name: str | None = None) -> "Network":
+        """Some nodes, given as positions or as a mask, with their attributes and the edges among them.
+
+        Raises `InputError` if no edge is left.
+        """
+        from paretoscope.build import build_network
+
+        chosen = np.zeros(self.n_nodes, bool)
+        chosen[np.flatnonzero(nodes) if np.asarray(nodes).dtype == bool else nodes] = True
+        position = np.cumsum(chosen) - 1
+        inside = chosen[self.sources] & chosen[self.targets]
+        return build_network(
+            self.ids[chosen],
+            position[self.sources[inside]],
+            position[self.targets[inside]],
+            None if self.weights is None else self.weights[inside],
+            attributes=self.attributes[chosen],
+            name=name or self.name,
+        )
+
+    @cached_property
+    def graph(self) -> "Graph":
+        # Imported late, so that reading a file does not wait for numba.
+        from paretoscope.graph import graph_from_edges
+
         return graph_from_edges(self.n_linked, self.sources, self.targets, self.weights)
 
     def with_isolated(self, labels: Labels) -> Labels:
@@ -81,9 +132,15 @@ class Network:
         return dict(zip(self.ids.tolist(), self.with_isolated(labels).tolist(), strict=True))
 
     def labels(self, partition: Mapping[Hashable, Hashable]) -> Labels:
-        """The labels of the linked nodes under a mapping from node id to any kind of community name."""
+        """The labels of the linked nodes under a mapping from node id to any kind of community name.
+
+        Ids from files are text, so the key 7 also serves for the node '7'.
+        """
         numbers: dict[Hashable, int] = {}
         linked = self.ids[: self.n_linked].tolist()
+        if any(node not in partition for node in linked):
+            partition = {str(node): community for node, community in partition.items()}
+            linked = [str(node) for node in linked]
         try:
             return np.array([numbers.setdefault(partition[node], len(numbers)) for node in linked], np.int32)
         except KeyError as error:
