@@ -8,7 +8,8 @@ those of `rng`.
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar, cast
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 import numba
 
@@ -23,6 +24,13 @@ THREADS: int = numba.config.NUMBA_NUM_THREADS
 def kernel(function: Function) -> Function:
     """Compile a function at its first call and keep the machine code on disk."""
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def needs_compiling() -> bool:
+    """Whether the search has no machine code on disk yet, so that its first run will be slow to start."""
+    from paretoscope.moves import make_child
+
+    return not any(Path(cast(Any, make_child).stats.cache_path).glob("moves.make_child-*.nbc"))
 
 
 def _start_pool() -> None:

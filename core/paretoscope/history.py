@@ -1,0 +1,41 @@
+"""The generations of a run, in bounded memory."""
+
+from collections import Counter
+
+from paretoscope.solution import Snapshot, Solution
+
+HISTORY_BYTES = 256 * 2**20
+_SOLUTION_BYTES = 500  # The objects around a label array.
+_SLOT_BYTES = 16  # A place in a population and in a front.
+
+
+class History:
+    """Keeps every generation while they fit the budget, and then evenly spaced ones with the first and last."""
+
+    def __init__(self, budget: int = HISTORY_BYTES) -> None:
+        self.snapshots: tuple[Snapshot, ...] = ()
+        self._budget = budget
+        self._stride = 1
+        self._uses: Counter[Solution] = Counter()
+        self._slots = 0
+
+    def append(self, snapshot: Snapshot) -> None:
+        self._uses.update(snapshot.population)
+        self._slots += len(snapshot.population)
+        kept = [*self.snapshots, snapshot]
+        if len(kept) > 2 and kept[-2].generation % self._stride:
+            self._release(kept.pop(-2))
+        solution_bytes = snapshot.population[0].labels.nbytes + _SOLUTION_BYTES
+        while len(kept) > 2 and len(self._uses) * solution_bytes + self._slots * _SLOT_BYTES > self._budget:
+            self._stride *= 2
+            for between in [each for each in kept[1:-1] if each.generation % self._stride]:
+                kept.remove(between)
+                self._release(between)
+        self.snapshots = tuple(kept)
+
+    def _release(self, snapshot: Snapshot) -> None:
+        self._slots -= len(snapshot.population)
+        self._uses.subtract(snapshot.population)
+        for solution in snapshot.population:
+            if not self._uses[solution]:
+                del self._uses[solution]

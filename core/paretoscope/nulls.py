@@ -1,0 +1,117 @@
+"""Random networks like a given one, and their fronts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from paretoscope.arrays import Floats, Indices, Integers
+from paretoscope.jit import kernel, parallel_map
+from paretoscope.network import Network
+from paretoscope.rng import below, scramble, seeded
+from paretoscope.search import search
+from paretoscope.settings import Settings
+from paretoscope.solution import values_of
+
+NullFronts = tuple[Floats, ...]
+"""For each null network, a row of objective values for each point of its front."""
+
+SWAPS_PER_EDGE = 2
+ATTEMPTS_PER_EDGE = 20
+
+
+def null_network(network: Network, model: str, seed: int) -> Network:
+    """A random network with the same "degrees", or only the same size ("gnm"). Weights are shuffled."""
+    rng = np.random.default_rng(seed)
+    if model == "degrees":
+        sources, targets = network.sources.astype(np.uint32), network.targets.astype(np.uint32)
+        _swap_edges(sources, targets, rng.integers(2**63))
+    else:
+        sources, targets = _random_pairs(network.n_linked, network.n_edges, rng)
+    n_nodes = int(targets.max()) + 1
+    sources, targets = np.divmod(np.sort(sources.astype(np.int64) * n_nodes + targets), n_nodes)
+    return Network(
+        network.ids[:n_nodes],
+        sources.astype(np.int32),
+        targets.astype(np.int32),
+        None if network.weights is None else rng.permutation(network.weights),
+    )
+
+
+def null_search(network: Network, settings: Settings) -> Iterator[NullFronts]:
+    """Search the null networks side by side, and yield their fronts after each generation."""
+    count = settings.nulls or (1 if settings.null_model == "gnm" else 3)
+    if settings.operators == "guided":
+        settings = replace(settings, generations=2)
+
+    def start(seed: int) -> Iterator:
+        return search(null_network(network, settings.null_model, seed), replace(settings, seed=seed))
+
+    searches = parallel_map(
+        start, np.random.default_rng([settings.seed, 1]).integers(2**53, size=count).tolist()
+    )
+    while True:
+        snapshots = parallel_map(next, searches)
+        yield tuple(values_of(snapshot.front) for snapshot in snapshots)
+        if snapshots[0].finished:
+            return
+
+
+def _random_pairs(n_nodes: int, n_edges: int, rng: np.random.Generator) -> tuple[Integers, Integers]:
+    """The edges of G(n, m), numbered without the nodes that it leaves isolated."""
+    pairs = rng.choice(n_nodes * (n_nodes - 1) // 2, n_edges, replace=False)
+    larger = ((1 + np.sqrt(1 + 8 * pairs)) // 2).astype(np.int64)
+    ends = np.unique([pairs - larger * (larger - 1) // 2, larger], return_inverse=True)[1]
+    return ends[0], ends[1]
+
+
+@kernel
+def _edge_key(one: int, other: int) -> np.uint64:
+    return (np.uint64(min(one, other)) << np.uint64(32)) | np.uint64(max(one, other))
+
+
+@kernel
+def _slot(table: np.ndarray, key: np.uint64) -> np.uint64:
+    """Where a key is, or would go, in an open hash table."""
+    mask = np.uint64(len(table) - 1)
+    slot = scramble(key) & mask
+    while table[slot] != key and table[slot] != 0:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@kernel
+def _swap_edges(sources: Indices, targets: Indices, seed: int) -> None:
+    """Turn pairs of edges ab, cd into ad, cb in place, never making a loop or a repeat."""
+    state = seeded(seed)
+    n_edges = len(sources)
+    room = 8
+    while room < 6 * n_edges:
+        room *= 2
+    swaps = 0
+    for _ in range(ATTEMPTS_PER_EDGE):
+        table = np.zeros(room, np.uint64)
+        for edge in range(n_edges):
+            key = _edge_key(sources[edge], targets[edge])
+            table[_slot(table, key)] = key
+        for edge in range(n_edges):
+            draw = below(state, 2 * n_edges)
+            other = draw >> 1
+            a, b = sources[edge], targets[edge]
+            c, d = (sources[other], targets[other]) if draw & 1 else (targets[other], sources[other])
+            first, second = _edge_key(a, d), _edge_key(c, b)
+            if (
+                a == d
+                or c == b
+                or first == second
+                or table[_slot(table, first)]
+                or table[_slot(table, second)]
+            ):
+                continue
+            table[_slot(table, first)] = first
+            table[_slot(table, second)] = second
+            sources[edge], targets[edge] = min(a, d), max(a, d)
+            sources[other], targets[other] = min(c, b), max(c, b)
+            swaps += 1
+        if swaps >= SWAPS_PER_EDGE * n_edges:
+            return

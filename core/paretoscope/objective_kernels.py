@@ -1,0 +1,153 @@
+"""The formulas of the built-in objectives."""
+
+import math
+
+import numpy as np
+
+from paretoscope.arrays import Floats, Labels
+from paretoscope.graph import Graph
+from paretoscope.jit import kernel
+
+# Columns of the result: O1 to O11, then MOGA-Net's community fitness.
+CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_ODF = range(7)
+MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FITNESS = range(7, 12)
+COLUMNS = 12
+
+
+@kernel
+def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool, pair_terms: bool) -> Floats:
+    """The objectives of each row of labels.
+
+    Two costly groups are right only when asked for: `node_terms` (O5-O7, O10 and community fitness) and
+    `pair_terms` (O9).
+    """
+    scores = np.zeros((len(rows), COLUMNS))
+    inside = np.empty(len(graph.strengths))
+    for row in range(len(rows)):
+        labels = rows[row]
+        _weight_inside(graph, labels, inside)
+        sizes = _add_community_terms(graph, labels, inside, size_weighted, scores[row])
+        if node_terms:
+            _add_node_terms(graph, labels, inside, sizes, size_weighted, scores[row])
+        if pair_terms:
+            scores[row, DESCRIPTION_LENGTH] = _description_length(graph, labels, sizes)
+    return scores
+
+
+@kernel
+def _weight_inside(graph: Graph, labels: Labels, inside: Floats) -> None:
+    """in(u) for every node."""
+    indptr, indices, weights, _ = graph
+    for node in range(len(labels)):
+        label = labels[node]
+        if len(weights):
+            total = 0.0
+            for entry in range(indptr[node], indptr[node + 1]):
+                total += weights[entry] * (labels[indices[entry]] == label)
+            inside[node] = total
+        else:
+            count = 0
+            for entry in range(indptr[node], indptr[node + 1]):
+                count += labels[indices[entry]] == label
+            inside[node] = count
+
+
+@kernel
+def _ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator > 0 else 0.0
+
+
+@kernel
+def _add_community_terms(
+    graph: Graph, labels: Labels, inside: Floats, size_weighted: bool, scores: Floats
+) -> Floats:
+    """Add the objectives that need only n_S, m_S and c_S, and return the sizes."""
+    n_nodes = len(labels)
+    count = 0
+    for label in labels:
+        count = max(count, label + 1)
+    sizes, inners, cuts = np.zeros(count), np.zeros(count), np.zeros(count)
+    edges = 0.0
+    for node in range(n_nodes):
+        label = np.uint32(labels[node])
+        sizes[label] += 1
+        inners[label] += inside[node] / 2
+        cuts[label] += graph.strengths[node] - inside[node]
+        edges += graph.strengths[node] / 2
+    for community in range(count):
+        size, inner, cut = sizes[community], inners[community], cuts[community]
+        share = size / n_nodes if size_weighted else 1.0
+        conductance = _ratio(cut, 2 * inner + cut)
+        scores[CONDUCTANCE] += share * conductance
+        scores[EXPANSION] += share * cut / size
+        scores[CUT_RATIO] += share * _ratio(cut, size * (n_nodes - size))
+        scores[NORMALIZED_CUT] += share * (conductance + _ratio(cut, 2 * (edges - inner) + cut))
+        scores[MODULARITY] += inner / edges - ((2 * inner + cut) / (2 * edges)) ** 2
+        scores[INTERNAL_DENSITY] += share * (1 - _ratio(inner, size * (size - 1) / 2))
+    return sizes
+
+
+@kernel
+def _add_node_terms(
+    graph: Graph, labels: Labels, inside: Floats, sizes: Floats, size_weighted: bool, scores: Floats
+) -> None:
+    """Add the objectives that look at each node's own edges."""
+    count = len(sizes)
+    largest, fractions, flakes = np.zeros(count), np.zeros(count), np.zeros(count)
+    volumes, squares = np.zeros(count), np.zeros(count)
+    for node in range(len(labels)):
+        label = np.uint32(labels[node])
+        outside = 1 - _ratio(inside[node], graph.strengths[node])
+        largest[label] = max(largest[label], outside)
+        fractions[label] += outside
+        flakes[label] += outside > 0.5 + 1e-10  # An even split of rounded weights is still even.
+        volumes[label] += inside[node]
+        squares[label] += inside[node] ** 2
+    for community in range(count):
+        size = sizes[community]
+        share = size / len(labels) if size_weighted else 1.0
+        scores[MAX_ODF] += share * largest[community]
+        scores[AVERAGE_ODF] += share * fractions[community] / size
+        scores[FLAKE_ODF] += share * flakes[community] / size
+        scores[COMMUNITY_SCORE] += volumes[community] * squares[community] / size**3
+        scores[COMMUNITY_FITNESS] += size - fractions[community]
+
+
+@kernel
+def _log_binomial(total: float, chosen: float) -> float:
+    if chosen == 1:
+        return math.log(total)
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+
+
+@kernel
+def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
+    """O9 in bits. Visits one community's nodes at a time, so that no table of all pairs is needed."""
+    indptr, indices, _, _ = graph
+    count = len(sizes)
+    first = np.full(count, -1, np.int32)
+    following = np.empty(len(labels), np.int32)
+    for node in range(len(labels)):
+        following[node] = first[labels[node]]
+        first[labels[node]] = node
+    links = np.zeros(count, np.uint32)
+    linked = np.empty(count + 1, np.uint32)
+    nats = len(labels) * math.log(count) + count * (count + 1) / 2 * math.log(len(indices) / 2)
+    for community in range(count):
+        found = 0
+        node = first[community]
+        while node >= 0:
+            for entry in range(indptr[node], indptr[node + 1]):
+                other = np.uint32(labels[indices[entry]])
+                linked[found] = other
+                found += links[other] == 0
+                links[other] += 1
+            node = following[node]
+        size = sizes[community]
+        for other in linked[:found]:
+            if other == community:
+                nats += _log_binomial(size * (size - 1) / 2, links[other] / 2)
+            elif other > community:
+                nats += _log_binomial(size * sizes[other], float(links[other]))
+            links[other] = 0
+    return nats / math.log(2)

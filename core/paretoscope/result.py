@@ -1,0 +1,65 @@
+"""Everything that a finished run found."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+from paretoscope.network import Network, Partition
+from paretoscope.nulls import NullFronts
+from paretoscope.picks import MaxMin, max_min, max_modularity
+from paretoscope.recommendation import Recommendation
+from paretoscope.settings import Settings
+from paretoscope.solution import Snapshot, Solution
+from paretoscope.verdict import Verdict
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The answer, the front that it came from, and the verdict on it."""
+
+    network: Network
+    settings: Settings
+    history: tuple[Snapshot, ...]
+    """The first and last generations, and as many between as fit in memory."""
+    null_fronts: NullFronts
+    recommendation: Recommendation
+    verdict: Verdict
+
+    def __repr__(self) -> str:
+        return f"<Result for {self.network.name!r}: {self.verdict}>"
+
+    @property
+    def front(self) -> tuple[Solution, ...]:
+        return self.history[-1].front
+
+    @cached_property
+    def max_min(self) -> MaxMin:
+        return max_min(self.front, self.null_fronts, self.settings)
+
+    @cached_property
+    def picks(self) -> dict[str, Solution]:
+        return {
+            "recommended": self.recommendation.solution,
+            "max-min": self.max_min.solution,
+            "max-modularity": max_modularity(self.front, self.settings),
+        }
+
+    @property
+    def partition(self) -> Partition:
+        """The recommended answer."""
+        return self.recommendation.solution.partition
+
+    @cached_property
+    def confidence(self) -> dict[Hashable, float]:
+        """For each node, the chance that `partition` has it right. Isolated nodes have 1."""
+        chances = self.recommendation.confidence.tolist() + self._certain_isolated
+        return dict(zip(self.network.ids.tolist(), chances, strict=True))
+
+    @cached_property
+    def community_confidence(self) -> dict[int, float]:
+        """For each community of `partition`, the mean confidence of its nodes."""
+        return dict(enumerate(self.recommendation.community_confidence.tolist() + self._certain_isolated))
+
+    @property
+    def _certain_isolated(self) -> list[float]:
+        return [1.0] * (self.network.n_nodes - self.network.n_linked)

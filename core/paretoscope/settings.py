@@ -1,0 +1,108 @@
+"""Everything that decides the outcome of a run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral
+
+from paretoscope.errors import InputError
+from paretoscope.objectives import OBJECTIVES, Objective, ObjectiveFunction, find_objective
+
+DEFAULT_OBJECTIVES = ("modularity", "internal_density")
+MAX_POPULATION = 2_000
+MAX_GENERATIONS = 100_000
+MAX_NULLS = 100
+
+
+@dataclass(frozen=True)
+class Switch:
+    """One way in which the presets differ."""
+
+    name: str
+    options: dict[str, str]
+    """Each value with its description: that of `best` first, then that of `paper`."""
+
+
+SWITCHES = {
+    "combine": Switch("Combining communities", {"mean": "Mean, weighted by size", "sum": "Sum"}),
+    "sampling": Switch("Random partitions", {"multiscale": "At many scales", "locus": "Locus genotypes"}),
+    "operators": Switch("Search", {"guided": "Guided operators", "locus": "Locus genes"}),
+    "null_model": Switch("Null networks", {"degrees": "Same degrees", "gnm": "Same size, G(n, m)"}),
+    "distance": Switch("Max-Min distance", {"scaled": "Free of units", "raw": "Raw Euclidean"}),
+}
+PRESETS = {"best": "Best", "paper": "As published"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Checked settings; make them with `make_settings`."""
+
+    preset: str
+    objectives: tuple[Objective, ...]
+    seed: int
+    population: int | None
+    """None lets the operators choose."""
+    generations: int | None
+    """Exactly this many after the random start. None is 200 for locus genes; guided search stops by itself."""
+    nulls: int | None
+    """How many null networks Max-Min uses. None chooses by the null model and the network's size."""
+    combine: str
+    sampling: str
+    operators: str
+    null_model: str
+    distance: str
+
+    def options(self) -> dict[str, object]:
+        """The fewest arguments with which `make_settings` gives these settings again."""
+        defaults = vars(make_settings(self.preset))
+        changed = {name: value for name, value in vars(self).items() if value != defaults[name]}
+        if "objectives" in changed:
+            changed["objectives"] = tuple(each if each.function else each.key for each in self.objectives)
+        return {"preset": self.preset, "seed": self.seed} | changed
+
+
+def make_settings(
+    preset: str = "best",
+    *,
+    objectives: str | Iterable[str | Objective | ObjectiveFunction] = DEFAULT_OBJECTIVES,
+    seed: int = 0,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    **switches: str | None,
+) -> Settings:
+    """Check the options and fill in the preset's side of every switch in `SWITCHES` that is not given."""
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}. Choose {' or '.join(PRESETS)}.")
+    if unknown := switches.keys() - SWITCHES.keys():
+        raise InputError(f"There is no setting {min(unknown)!r}.")
+    sides = {}
+    for key, switch in SWITCHES.items():
+        sides[key] = switches.get(key) or list(switch.options)[list(PRESETS).index(preset)]
+        if sides[key] not in switch.options:
+            raise InputError(f"{key} must be {' or '.join(switch.options)}, not {sides[key]!r}.")
+    return Settings(
+        preset,
+        _distinct_objectives(objectives.split(",") if isinstance(objectives, str) else objectives),
+        _whole_number("seed", seed, 0, 2**53),
+        None if population is None else _whole_number("population", population, 2, MAX_POPULATION),
+        None if generations is None else _whole_number("generations", generations, 0, MAX_GENERATIONS),
+        None if nulls is None else _whole_number("nulls", nulls, 1, MAX_NULLS),
+        **sides,
+    )
+
+
+def _distinct_objectives(wanted: Iterable[str | Objective | ObjectiveFunction]) -> tuple[Objective, ...]:
+    objectives = tuple(find_objective(each) for each in wanted)
+    if not 1 <= len(objectives) <= len(OBJECTIVES):
+        raise InputError(f"Choose 1 to {len(OBJECTIVES)} objectives, not {len(objectives)}.")
+    keys = [objective.key for objective in objectives]
+    for key in keys:
+        if keys.count(key) > 1:
+            raise InputError(f"The objective {key!r} is chosen twice. Choose different objectives.")
+    return objectives
+
+
+def _whole_number(name: str, value: object, lowest: int, highest: int) -> int:
+    if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+        raise InputError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")
+    return int(value)

@@ -1,0 +1,44 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+COMMANDS = {
+    "serve": "open the explorer in a browser",
+    "detect": "find the communities of a network file",
+    "study": "run algorithms over networks and seeds",
+    "compare": "rank algorithms from a table of runs",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser("paretoscope", description="Multi-objective community detection.")
+    parser.add_argument("--version", action="version", version=version("paretoscope"))
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if words[:1] == [name]:  # Only the chosen command pays for its imports.
+            command = importlib.import_module(f"{__name__}.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(words)
+
+    from paretoscope.errors import InputError
+
+    try:
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"paretoscope: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0
