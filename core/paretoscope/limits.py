@@ -7,6 +7,7 @@ LIMITS = {
     "nodes": 5_000_000,
     "rows": 25_000_000,  # Lines or edges: room for ten million edges listed in both directions.
     "cells": 150_000_000,
+    "spreadsheet cells": 30_000_000,
     "columns": 20_000,
     "levels of nesting": 100,
 }

@@ -1,27 +1,111 @@
-"""Files and other libraries' graphs, as a `Network`."""
+"""Files and other libraries' graphs, as a `Network`.
 
+`parse` takes a source apart, which is the slow step; `finish` applies the choices that a preview can change.
+"""
+
+import os
+from collections.abc import Mapping
 from typing import Any
 
-import networkx as nx
-import numpy as np
 import pandas as pd
 
-from paretoscope.build import build_network
+from paretoscope import build
+from paretoscope.errors import InputError
 from paretoscope.network import Network
+from paretoscope.reading.files import load
+from paretoscope.reading.formats import read_file, read_node_grid
+from paretoscope.reading.node_table import join_frame, join_grid
+from paretoscope.reading.objects import read_object
+from paretoscope.reading.options import ParseOptions, Upload
+from paretoscope.reading.raw import RawNetwork
+from paretoscope.reading.weights import weigh
+
+__all__ = ["ParseOptions", "RawNetwork", "Source", "Upload", "finish", "parse", "read", "with_nodes"]
 
 Source = Any
+"""A path, an `Upload`, a `Network`, a networkx or igraph graph, a SciPy or NumPy matrix, or a pandas table."""
 
 
-def read(source: Source) -> Network:
-    """The network in a networkx graph."""
-    if isinstance(source, Network):
-        return source
-    position = {node: i for i, node in enumerate(source)}
-    edges = np.array([(position[u], position[v], w) for u, v, w in source.edges(data="weight", default=1)])
-    return build_network(
-        list(source),
-        edges[:, 0].astype(np.int32),
-        edges[:, 1].astype(np.int32),
-        edges[:, 2].astype(float) if nx.is_weighted(source) else None,
-        attributes=pd.DataFrame([data for _, data in source.nodes(data=True)]),
+def read(
+    source: Source,
+    *,
+    nodes: Source = None,
+    weight: str | int | bool | None = None,
+    drop_negative: bool = False,
+    largest_component: bool = False,
+    format: str | None = None,
+    columns: tuple[str | int, str | int] | None = None,
+    header: bool | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Network:
+    """Read a network. Its `report` says what became of every row; anything unusable raises `InputError`.
+
+    Options left at None are worked out from the source.
+
+    Args:
+        source: See `Source`. A file may be compressed.
+        nodes: Node attributes: a table or label file, a data frame, or a mapping from node to group.
+        weight: The column or edge attribute with the weights, or False to ignore them.
+        drop_negative: Drop edges of negative weight, which are otherwise an error.
+        largest_component: Keep only the largest connected component.
+        format: One of `reading.options.FORMATS`.
+        columns: The two columns with the ends of each edge, by name or by number from 1.
+        header: Whether the first row of an edge list names its columns.
+        delimiter: The character between cells; a space stands for any run of spaces and tabs.
+        decimal: '.' or ','.
+        encoding: Needed only for text that is neither Unicode nor Western European.
+        sheet: The sheet of a workbook that holds the edges.
+
+    >>> read(Upload("friends.csv", b"from,to\\nAda,Bo\\nBo,Cy"))
+    <Network 'friends': 3 nodes, 2 edges>
+    """
+    if isinstance(source, Network) and nodes is None and weight is None:
+        return build.largest_component(source) if largest_component else source
+    raw = parse(source, ParseOptions(format, columns, header, delimiter, decimal, encoding, sheet))
+    if nodes is not None:
+        raw = with_nodes(raw, nodes, encoding)
+    return finish(raw, weight=weight, drop_negative=drop_negative, largest_component=largest_component)
+
+
+def parse(source: Source, options: ParseOptions) -> RawNetwork:
+    """Every row of a source, with the columns that could serve as weights."""
+    return read_file(load(source), options) if _is_file(source) else read_object(source, options)
+
+
+def with_nodes(raw: RawNetwork, nodes: Source, encoding: str | None = None) -> RawNetwork:
+    """Add the attributes in a node table. Nodes that only the table names come in isolated."""
+    if not len(raw.sources):
+        raise InputError("No usable edges.")
+    if _is_file(nodes):
+        return join_grid(raw, read_node_grid(load(nodes), encoding))
+    if isinstance(nodes, pd.DataFrame | pd.Series | Mapping):
+        return join_frame(raw, nodes)
+    raise InputError("Give the node table as a path, a pandas table or a mapping from node to group.")
+
+
+def finish(
+    raw: RawNetwork,
+    *,
+    weight: str | int | bool | None = None,
+    drop_negative: bool = False,
+    largest_component: bool = False,
+) -> Network:
+    """The network in a parsed source."""
+    raw, weights = weigh(raw, weight, drop_negative)
+    network = build.build_network(
+        raw.ids,
+        raw.sources,
+        raw.targets,
+        weights,
+        attributes=raw.attributes,
+        name=raw.name,
+        report=raw.report,
     )
+    return build.largest_component(network) if largest_component else network
+
+
+def _is_file(source: Source) -> bool:
+    return isinstance(source, str | os.PathLike | Upload)

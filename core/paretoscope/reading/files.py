@@ -1,0 +1,136 @@
+"""From a path or an upload to plain bytes, and from bytes to text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from paretoscope.errors import InputError
+from paretoscope.limits import LIMITS, check_limit
+from paretoscope.reading.options import Upload
+
+DAMAGE = (
+    *(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
+    RuntimeError,  # zipfile, for a password or an unknown method.
+    ValueError,  # zipfile, for a name that is no text or an offset before the start.
+)
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY&SY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+_NOT_DATA = re.compile(r"(^|/)(\.[^/]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf)$", re.I)
+_GRAPH_SUFFIX = re.compile(r"(^|/)out\.|edge|\.(gml|graphml|gexf|net|paj|mtx|sif|cyjs)$", re.I)
+
+
+def load(source: str | os.PathLike[str] | Upload) -> Upload:
+    """The bytes of a file as they are stored."""
+    if isinstance(source, Upload):
+        check_limit(len(source.data), "bytes")
+        return Upload(re.split(r"[/\\]", source.name)[-1], bytes(source.data))
+    path = Path(source).expanduser()
+    try:
+        check_limit(path.stat().st_size, "bytes")
+        with path.open("rb") as stream:
+            # A pipe has no size to check beforehand.
+            data = stream.read() if path.is_file() else stream.read(LIMITS["bytes"] + 1)
+    except OSError as error:
+        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
+    check_limit(len(data), "bytes")
+    return Upload(path.name, data)
+
+
+def unpack(file: Upload) -> Upload:
+    """The file inside any compression or archive."""
+    try:
+        for magic, opener in _COMPRESSIONS.items():
+            if re.match(magic, file.data):
+                name = re.sub(r"\.(t?gz|gzip|bz2|xz)$", "", file.name, flags=re.I)
+                file = Upload(name, _inflate(opener, io.BytesIO(file.data)))
+                break
+        if file.data[257:262] == b"ustar" and file.data[262:263] in b"\0 " and b"\0" in file.data[:257]:
+            return _from_tar(file.data)
+        if is_zip(file.data):
+            return _from_zip(file)
+    except InputError:
+        raise
+    except DAMAGE as error:
+        raise InputError(f"The compressed file is damaged or cut short ({error}).") from None
+    return file
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def open_zip(data: bytes) -> zipfile.ZipFile:
+    """An archive whose members fit the size limit. zipfile never reads past a member's declared size."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    check_limit(sum(member.file_size for member in archive.infolist()), "bytes")
+    return archive
+
+
+def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """Text with plain line ends, and its encoding: that of a byte-order mark, else UTF-8, else Windows-1252."""
+    from bs4.dammit import UnicodeDammit
+
+    if encoding is None:
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    else:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"Cannot read the file as {encoding}: {error}.") from None
+    if "\0" in text:
+        raise InputError(
+            "This is not a text file. If it is UTF-16 with no byte-order mark, set the encoding to utf-16-le."
+        )
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), encoding
+
+
+def _inflate(opener: Callable[[IO[bytes]], Any], packed: IO[bytes]) -> bytes:
+    # The first pass keeps nothing, so a bomb is refused without taking memory.
+    size, stream = 0, opener(packed)
+    while chunk := stream.read(1 << 22):
+        size += len(chunk)
+        check_limit(size, "bytes")
+    packed.seek(0)
+    return opener(packed).read(size)
+
+
+def _from_zip(file: Upload) -> Upload:
+    archive = open_zip(file.data)
+    names = [member.filename for member in archive.infolist() if not member.filename.endswith("/")]
+    if "xl/workbook.xml" in names:
+        return file
+    if "content.xml" in names or "xl/workbook.bin" in names:
+        raise InputError("This kind of spreadsheet is not read. Save it as xlsx or CSV.")
+    if "paretoscope.json" in names:
+        raise InputError("This is a saved run. Open it in the explorer, or with paretoscope.load_run.")
+    name = _network_member(names)
+    return Upload(PurePosixPath(name).name, archive.read(name))
+
+
+def _from_tar(data: bytes) -> Upload:
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
+        members = {member.name: member for member in archive if member.isfile()}
+    member = members[_network_member(members)]
+    return Upload(PurePosixPath(member.name).name, data[member.offset_data :][: member.size])
+
+
+def _network_member(names: Iterable[str]) -> str:
+    names = [name for name in names if not _NOT_DATA.search(name)]
+    likely = [name for name in names if _GRAPH_SUFFIX.search(name)] or names
+    if len(likely) != 1:
+        listed = ", ".join(likely[:8]) or "no data file"
+        raise InputError(f"The archive holds {listed}. Unpack it and open the one file with the network.")
+    return likely[0]
