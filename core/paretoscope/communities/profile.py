@@ -1,0 +1,170 @@
+"""Figures, hubs, bridges and attributes for each community."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from paretoscope.agreement import overlaps
+from paretoscope.arrays import Floats, Integers, Labels
+from paretoscope.errors import InputError
+from paretoscope.network import Network
+from paretoscope.partitions import by_size
+from paretoscope.reading import Source, read
+from paretoscope.result import Result
+
+LEADERS = 3
+"""How many hubs, and how many bridges, are named for a community."""
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A partition of the linked nodes. Weights count as in the objectives, except in `density`."""
+
+    network: Network
+    labels: Labels
+    node_confidence: Floats | None = None
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.bincount(self.labels)
+
+    @cached_property
+    def inside(self) -> Floats:
+        """For each node, the weight of its edges within its community."""
+        return self._at_nodes(self._is_inner)
+
+    @cached_property
+    def outside(self) -> Floats:
+        """For each node, the weight of its edges to other communities."""
+        return self._at_nodes(~self._is_inner)
+
+    @cached_property
+    def inner_edges(self) -> Integers:
+        return np.bincount(self.labels[self.network.sources[self._is_inner]], minlength=len(self.sizes))
+
+    @cached_property
+    def conductance(self) -> Floats:
+        return np.bincount(self.labels, self.outside) / np.bincount(self.labels, self.inside + self.outside)
+
+    @cached_property
+    def density(self) -> Floats:
+        """The share of a community's pairs of nodes that are linked."""
+        return self.inner_edges / np.maximum(self.sizes * (self.sizes - 1) / 2, 1)
+
+    @cached_property
+    def confidence(self) -> Floats | None:
+        if self.node_confidence is None:
+            return None
+        return np.bincount(self.labels, self.node_confidence) / self.sizes
+
+    @cached_property
+    def hubs(self) -> Integers:
+        """A row for each community: the nodes most linked within it, padded with -1."""
+        return leaders(self.labels, self.inside, len(self.sizes), LEADERS)
+
+    @cached_property
+    def bridges(self) -> Integers:
+        """A row for each community: the nodes most linked to other communities, padded with -1."""
+        return leaders(self.labels, self.outside, len(self.sizes), LEADERS)
+
+    @cached_property
+    def links(self) -> sparse.csr_array:
+        """How many edges join each two communities; symmetric."""
+        ends = tuple(
+            self.labels[end[~self._is_inner]] for end in (self.network.sources, self.network.targets)
+        )
+        counts = sparse.csr_array((np.ones(len(ends[0]), np.int64), ends), shape=(len(self.sizes),) * 2)
+        return counts + counts.T
+
+    def members(self, community: int) -> Integers:
+        """A community's nodes, the most linked within it first."""
+        nodes = np.flatnonzero(self.labels == community)
+        return nodes[np.argsort(-self.inside[nodes], kind="stable")]
+
+    def dominant(self, attribute: str) -> tuple[np.ndarray, Floats]:
+        """Each community's commonest value of an attribute (None if it has none), and its share of the nodes."""
+        if attribute not in self.network.attributes:
+            raise InputError(f"The network has no node attribute {attribute!r}.")
+        codes, values = attribute_codes(self.network, attribute)
+        communities, found, counts = overlaps(self.labels, codes[: len(self.labels)] + 1)
+        best = leaders(communities, counts * (found > 0), len(self.sizes), 1)[:, 0]
+        names = np.array([None, *values], object)[np.where(best < 0, 0, found[best])]
+        return names, np.where(best < 0, np.nan, counts[best] / self.sizes)
+
+    def table(self, attribute: str | None = None) -> pd.DataFrame:
+        """A row for each community. `attribute` defaults to the likeliest known groups, if there are any."""
+        columns = {
+            "community": np.arange(len(self.sizes)),
+            "size": self.sizes,
+            "inner_edges": self.inner_edges,
+            "conductance": self.conductance,
+            "density": self.density,
+            "confidence": self.confidence,
+            "hubs": self._named(self.hubs),
+            "bridges": self._named(self.bridges),
+        }
+        if attribute := attribute or next(iter(self.network.known_groups), None):
+            columns[f"dominant_{attribute}"], columns["share_with_dominant"] = self.dominant(attribute)
+        return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    @cached_property
+    def _is_inner(self) -> np.ndarray:
+        return self.labels[self.network.sources] == self.labels[self.network.targets]
+
+    def _at_nodes(self, chosen: np.ndarray) -> Floats:
+        network = self.network
+        weights = chosen * (1.0 if network.weights is None else network.weights)
+        return np.add(
+            *(np.bincount(end, weights, len(self.labels)) for end in (network.sources, network.targets))
+        )
+
+    def _named(self, rows: Integers) -> list[str]:
+        names = self.network.names
+        return ["; ".join(names[node] for node in row if node >= 0) for row in rows.tolist()]
+
+
+def community_table(
+    source: Result | Source,
+    partition: Mapping[Hashable, Hashable] | None = None,
+    *,
+    attribute: str | None = None,
+) -> pd.DataFrame:
+    """Size, conductance, density, hubs, bridges and dominant attribute of each community, the largest first.
+
+    Give a result, whose recommended answer also has a confidence, or a network and a partition. Isolated nodes
+    take no part.
+    """
+    if partition is None:
+        if not isinstance(source, Result):
+            raise InputError("Give a result of detect, or a network and a partition.")
+        answer = source.recommendation
+        return Profile(source.network, answer.solution.labels, answer.confidence).table(attribute)
+    network = source.network if isinstance(source, Result) else read(source)
+    labels = by_size(network.labels(partition))
+    table = Profile(network, labels).table(attribute)
+    own_names = {str(node): community for node, community in partition.items()}
+    table["community"] = [
+        own_names[str(node)] for node in network.ids[np.unique(labels, return_index=True)[1]]
+    ]
+    return table
+
+
+def attribute_codes(network: Network, attribute: str) -> tuple[Labels, list[object]]:
+    """For each node the place of its value, or -1 where it has none, and the sorted values."""
+    codes, values = pd.factorize(network.attributes[attribute], sort=True)
+    return codes.astype(np.int32), values.tolist()
+
+
+def leaders(groups: Integers, scores: Floats | Integers, n_groups: int, count: int) -> Integers:
+    """A row for each group: the places of its highest positive scores, best first, padded with -1."""
+    order = np.flatnonzero(scores > 0)
+    order = order[np.lexsort((-scores[order], groups[order]))]
+    sorted_groups = groups[order]
+    rank = np.arange(len(order)) - np.searchsorted(sorted_groups, sorted_groups)
+    rows = np.full((n_groups, count), -1)
+    rows[sorted_groups[rank < count], rank[rank < count]] = order[rank < count]
+    return rows

@@ -1,0 +1,1 @@
+"""The networks of the lessons, and the facts that their texts quote."""

@@ -1,0 +1,71 @@
+"""One round of the published operators on a tiny network."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretoscope import locus, rng
+from paretoscope.arrays import Indices, Labels
+from paretoscope.build import build_network
+from paretoscope.network import Network
+from paretoscope.partitions import by_size
+
+NODES = "abcdefghi"
+EDGES = "ab ac bc cd de df ef fg gh gi hi be"
+PLACES = ((0, 0.5), (0.9, 0), (0.9, 1), (2, 1), (2, 0), (2.9, 0.5), (3.9, 0.5), (4.8, 0), (4.8, 1))
+
+
+@cache
+def tiny_network() -> Network:
+    ends = np.array([[NODES.index(node) for node in edge] for edge in EDGES.split()])
+    return build_network(list(NODES), ends[:, 0], ends[:, 1])
+
+
+def decoded(genes: Indices) -> Labels:
+    return by_size(locus.decode(genes[None])[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    """Two parents, and the seeds from which their child follows."""
+
+    parents: Indices
+    crossover_seed: int = 0
+    mutation_seed: int = 0
+
+    @classmethod
+    def drawn(cls, seed: int) -> "Family":
+        seeds = rng.draw_seeds(np.random.default_rng(seed), 2)
+        return cls(locus.random_genotypes(tiny_network().graph, seeds, 0.0))
+
+    @property
+    def child(self) -> Indices:
+        return self._crossed(self.parents)
+
+    @property
+    def from_second(self) -> NDArray[np.bool_]:
+        """Which genes the child took from the second parent, found by crossing zeros with ones."""
+        return self._crossed(np.indices(self.parents.shape, np.uint32)[0]).astype(bool)
+
+    @property
+    def mutant(self) -> Indices:
+        """The child after a mutation. One that draws the same neighbour again shows nothing, so it is repeated."""
+        child, genes, state = self.child, self.child, rng.seeded(self.mutation_seed)
+        while np.array_equal(genes, child):
+            locus.mutate(tiny_network().graph, genes, state)
+        return genes
+
+    def turned(self, parent: int, node: int) -> "Family":
+        """With one parent's gene pointing at the node's next neighbour."""
+        indptr, indices, _, _ = tiny_network().graph
+        neighbours = indices[indptr[node] : indptr[node + 1]].tolist()
+        parents = self.parents.copy()
+        parents[parent, node] = neighbours[(neighbours.index(parents[parent, node]) + 1) % len(neighbours)]
+        return replace(self, parents=parents)
+
+    def _crossed(self, parents: Indices) -> Indices:
+        genes = parents[0].copy()
+        locus.cross(genes, parents[1], rng.seeded(self.crossover_seed))
+        return genes
