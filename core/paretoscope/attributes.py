@@ -79,7 +79,7 @@ def coordinates(table: pd.DataFrame) -> Floats | None:
 
 def categories(table: pd.DataFrame) -> dict[str, Labels]:
     """Labels for each column that sorts nodes into groups, the likeliest known groups first."""
-    not_groups = {axis for pair in COORDINATE_COLUMNS for axis in pair}
+    not_groups = {"color", "confidence", *(axis for pair in COORDINATE_COLUMNS for axis in pair)}
     found = {}
     for name in table.columns.drop(name_column(table) or []):
         column = table[name].dropna()

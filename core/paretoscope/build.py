@@ -88,7 +88,8 @@ def largest_component(network: Network) -> Network:
         dropped_nodes=network.report.dropped_nodes + network.n_nodes - part.n_nodes,
         dropped_edges=network.report.dropped_edges + network.n_edges - part.n_edges,
     )
-    return replace(part, report=report)
+    origin = replace(network.origin, options={**network.origin.options, "largest_component": True})
+    return replace(part, report=report, origin=origin)
 
 
 def _canonical_order(ids: NDArray[np.object_], isolated: NDArray[np.bool_]) -> Integers:

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,18 @@ Partition = dict[Hashable, int]
 """The user's own node ids, each with a community number; 0 is the largest community."""
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The file that a network was read from, and how."""
+
+    file: str = ""
+    """Its name without the folder; empty if the network came from no file."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The options of `read` that were given, with a node table as its file name."""
+    paths: tuple[Path, ...] = ()
+    """The inputs on this machine, which no export may replace."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """An immutable undirected network with no loops or repeated edges, in canonical node order.
@@ -40,6 +53,7 @@ class Network:
     name: str = "network"
     report: ImportReport = field(default_factory=ImportReport)
     _attributes: pd.DataFrame | None = None
+    origin: Origin = field(default_factory=Origin)
 
     def __post_init__(self) -> None:
         for array in (self.ids, self.sources, self.targets, self.weights):

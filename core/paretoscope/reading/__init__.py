@@ -5,13 +5,15 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from paretoscope import build
 from paretoscope.errors import InputError
-from paretoscope.network import Network
+from paretoscope.network import Network, Origin
 from paretoscope.reading.files import load
 from paretoscope.reading.formats import read_file, read_node_grid
 from paretoscope.reading.node_table import join_frame, join_grid
@@ -20,10 +22,20 @@ from paretoscope.reading.options import ParseOptions, Upload
 from paretoscope.reading.raw import RawNetwork
 from paretoscope.reading.weights import weigh
 
-__all__ = ["ParseOptions", "RawNetwork", "Source", "Upload", "finish", "parse", "read", "with_nodes"]
+__all__ = [
+    "ParseOptions",
+    "RawNetwork",
+    "Source",
+    "Upload",
+    "finish",
+    "parse",
+    "paths_of",
+    "read",
+    "with_nodes",
+]
 
 Source = Any
-"""A path, an `Upload`, a `Network`, a networkx or igraph graph, a SciPy or NumPy matrix, or a pandas table."""
+"""A path, an `Upload`, a `Network`, a networkx or igraph graph, a matrix, or a pandas table of edges."""
 
 
 def read(
@@ -72,7 +84,11 @@ def read(
 
 def parse(source: Source, options: ParseOptions) -> RawNetwork:
     """Every row of a source, with the columns that could serve as weights."""
-    return read_file(load(source), options) if _is_file(source) else read_object(source, options)
+    if not _is_file(source):
+        return read_object(source, options)
+    file = load(source)
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    return replace(read_file(file, options), origin=Origin(file.name, given, paths_of(source)))
 
 
 def with_nodes(raw: RawNetwork, nodes: Source, encoding: str | None = None) -> RawNetwork:
@@ -80,7 +96,9 @@ def with_nodes(raw: RawNetwork, nodes: Source, encoding: str | None = None) -> R
     if not len(raw.sources):
         raise InputError("No usable edges.")
     if _is_file(nodes):
-        return join_grid(raw, read_node_grid(load(nodes), encoding))
+        file, old = load(nodes), raw.origin
+        origin = Origin(old.file, {**old.options, "nodes": file.name}, old.paths + paths_of(nodes))
+        return replace(join_grid(raw, read_node_grid(file, encoding)), origin=origin)
     if isinstance(nodes, pd.DataFrame | pd.Series | Mapping):
         return join_frame(raw, nodes)
     raise InputError("Give the node table as a path, a pandas table or a mapping from node to group.")
@@ -104,7 +122,15 @@ def finish(
         name=raw.name,
         report=raw.report,
     )
+    choices = {"weight": None if weight is True else weight, "drop_negative": drop_negative or None}
+    given = {name: value for name, value in choices.items() if value is not None}
+    network = replace(network, origin=replace(raw.origin, options={**raw.origin.options, **given}))
     return build.largest_component(network) if largest_component else network
+
+
+def paths_of(file: Source) -> tuple[Path, ...]:
+    """Where a file is on this machine: nowhere, for an upload."""
+    return () if isinstance(file, Upload) else (Path(file).expanduser().absolute(),)
 
 
 def _is_file(source: Source) -> bool:

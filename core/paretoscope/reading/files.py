@@ -17,6 +17,8 @@ from paretoscope.errors import InputError
 from paretoscope.limits import LIMITS, check_limit
 from paretoscope.reading.options import Upload
 
+RUN_DOCUMENT = "paretoscope.json"
+"""The member that marks a zip archive as a saved run."""
 DAMAGE = (
     *(OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError),
     RuntimeError,  # zipfile, for a password or an unknown method.
@@ -79,7 +81,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """Text with plain line ends, and its encoding: that of a byte-order mark, else UTF-8, else Windows-1252."""
+    """Text with plain line ends, and its encoding: a byte-order mark's, else UTF-8, else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
     if encoding is None:
@@ -114,8 +116,10 @@ def _from_zip(file: Upload) -> Upload:
         return file
     if "content.xml" in names or "xl/workbook.bin" in names:
         raise InputError("This kind of spreadsheet is not read. Save it as xlsx or CSV.")
-    if "paretoscope.json" in names:
-        raise InputError("This is a saved run. Open it in the explorer, or with paretoscope.load_run.")
+    if RUN_DOCUMENT in names:
+        raise InputError(
+            "This is a saved run. Open it with Open in the explorer, or with paretoscope.load_run."
+        )
     name = _network_member(names)
     return Upload(PurePosixPath(name).name, archive.read(name))
 

@@ -64,7 +64,14 @@ def _from_network(network: Network) -> RawNetwork:
     report = ImportReport(network.report.format, weight=next(iter(columns), None), directed=False)
     ids = network.ids.tolist()
     return RawNetwork(
-        ids, network.sources, network.targets, report, columns, network.attributes, name=network.name
+        ids,
+        network.sources,
+        network.targets,
+        report,
+        columns,
+        network.attributes,
+        name=network.name,
+        origin=network.origin,
     )
 
 

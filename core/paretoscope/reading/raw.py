@@ -14,6 +14,7 @@ import pyarrow as pa
 from paretoscope.arrays import Floats, Integers
 from paretoscope.attributes import distinct_names
 from paretoscope.limits import check_limit
+from paretoscope.network import Origin
 from paretoscope.reading.grid import Cells, text_cells
 from paretoscope.reading.vocabulary import weight_column
 from paretoscope.report import ImportReport, counted
@@ -36,6 +37,7 @@ class RawNetwork:
     default_weight: float | None = 1.0
     """What an edge with no weight weighs; None if the format has no such rule."""
     name: str = "network"
+    origin: Origin = field(default_factory=Origin)
     decimal: str | None = None
     delimiter: str | None = None
     table: pd.DataFrame | None = None

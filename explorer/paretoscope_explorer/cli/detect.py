@@ -4,9 +4,8 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-import pandas as pd
-
 from paretoscope.detection import run as run_detection
+from paretoscope.errors import InputError
 from paretoscope.jit import needs_compiling
 from paretoscope.network import Network
 from paretoscope.picks import PICKS
@@ -14,6 +13,12 @@ from paretoscope.reading import read
 from paretoscope.search import search
 from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS, SWITCHES, Settings, make_settings
 from paretoscope.solution import Snapshot
+from paretoscope.writing.atomic import check_target
+from paretoscope.writing.exports import EXPORTS, export, find_writer
+from paretoscope.writing.frames import partition_table
+from paretoscope.writing.tables import csv_text
+from paretoscope.writing.view import view_of
+from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 
 _COUNTS = {
     "population": "individuals in a generation",
@@ -30,6 +35,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--pick", choices=PICKS, default="recommended")
     parser.add_argument("--seed", type=int, default=0, metavar="N")
+    add_reading_arguments(parser)
+    writing = parser.add_argument_group(
+        "writing", "Both may be repeated. Without them, CSV goes to standard output."
+    )
+    writing.add_argument(
+        "--out",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="the partition (.csv .xlsx .graphml .gexf), the report (.html), the saved run (.paretoscope) "
+        "or the network's picture (.png .svg .pdf)",
+    )
+    writing.add_argument(
+        "--export", action="append", default=[], nargs=2, metavar=("WHAT", "PATH"), help=", ".join(EXPORTS)
+    )
     advanced = parser.add_argument_group("changes to the preset")
     for name, meaning in _COUNTS.items():
         advanced.add_argument(f"--{name}", type=int, metavar="N", help=meaning)
@@ -40,13 +60,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("objectives", "seed", *_COUNTS, *SWITCHES)}
     settings = make_settings(arguments.preset, **options)
-    network = read(arguments.file)
+    outputs = _checked_outputs(arguments)
+    network = read(arguments.file, **reading_options(arguments))
+    print(network.report, file=sys.stderr)
     if needs_compiling():
         print("Compiling, which takes a moment. Later runs use the cache.", file=sys.stderr)
     result = run_detection(network, settings, _search_with_progress(network, settings))
     print(result.verdict, file=sys.stderr)
-    partition = result.picks[arguments.pick].partition
-    pd.DataFrame(partition.items(), columns=["node", "community"]).to_csv(sys.stdout, index=False)
+    view = view_of(result, arguments.pick)
+    if arguments.pick != "recommended":
+        print(f"{PICKS[arguments.pick]}: {view.selected.n_communities:,} communities.", file=sys.stderr)
+    for what, path in outputs:
+        export(view, path, what)
+        print(f"Wrote {path}", file=sys.stderr)
+    if not outputs:
+        # As bytes, so that neither the locale nor Windows changes ids or line ends.
+        sys.stdout.buffer.write(csv_text(partition_table(view, drawn=False)).encode())
+
+
+def _checked_outputs(arguments: argparse.Namespace) -> list[tuple[str | None, str]]:
+    """What to write where. A mistake here must show before the search, not after it."""
+    outputs = [*((None, path) for path in arguments.out), *arguments.export]
+    inputs = [path for path in (arguments.file, arguments.nodes) if path is not None]
+    targets = [check_target(path, inputs) for _, path in outputs]
+    for (what, path), target in zip(outputs, targets, strict=True):
+        find_writer(path, what)
+        if targets.count(target) > 1:
+            raise InputError(f"Two outputs would both go to {path}. Give each its own name.")
+    return outputs
 
 
 def _search_with_progress(network: Network, settings: Settings) -> Iterator[Snapshot]:

@@ -1,0 +1,31 @@
+"""The command line that repeats a run."""
+
+import shlex
+
+from paretoscope.reading.options import DELIMITERS
+from paretoscope.writing.names import file_stem
+from paretoscope.writing.view import View
+
+
+def repeat_command(view: View) -> str:
+    """A network that came from no file is named as its GraphML export, which gives the same run."""
+    origin, result = view.network.origin, view.result
+    file = origin.file or f"{file_stem(view.network.name)}.graphml"
+    words = ["paretoscope", "detect", f"./{file}" if file.startswith("-") else file]
+    options = {**(origin.options if origin.file else {}), **result.settings.options()}
+    if "objectives" in options:
+        options["objectives"] = ",".join(objective.key for objective in result.settings.objectives)
+    if "delimiter" in options:
+        names = {mark: name for name, mark in DELIMITERS.items()}
+        options["delimiter"] = names.get(options["delimiter"], options["delimiter"])
+    if (picks := view.picks_of(view.selected)) and picks[0] != "recommended":
+        options["pick"] = picks[0]
+    for name, value in options.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, tuple | list):
+            words += [f"--{flag}", *map(str, value)]
+        else:
+            words += [f"--{flag}={value}"] if str(value).startswith("-") else [f"--{flag}", str(value)]
+    return shlex.join(words)

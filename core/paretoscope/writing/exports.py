@@ -1,0 +1,105 @@
+"""The table of everything that can be exported, which feeds Python, the command line and the app."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+
+from paretoscope.errors import InputError
+from paretoscope.result import Result
+from paretoscope.solution import Solution
+from paretoscope.writing import frames
+from paretoscope.writing.atomic import PathLike, write_atomically
+from paretoscope.writing.canvas import IMAGE_SUFFIXES, figure_bytes
+from paretoscope.writing.markup import gexf_bytes, graphml_bytes
+from paretoscope.writing.report import report_bytes
+from paretoscope.writing.runs import RUN_SUFFIX, run_bytes
+from paretoscope.writing.tables import csv_bytes, xlsx_bytes
+from paretoscope.writing.view import View, view_of
+
+Writer = Callable[[View], bytes]
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    writers: Mapping[str, Writer]
+    """By file suffix."""
+
+
+def _table(name: str, make: Callable[[View], pd.DataFrame], sheet: str) -> Export:
+    return Export(
+        name,
+        {"csv": lambda view: csv_bytes(make(view)), "xlsx": lambda view: xlsx_bytes({sheet: make(view)})},
+    )
+
+
+def _plot(name: str, function: str) -> Export:
+    def draw(suffix: str, view: View) -> bytes:
+        # matplotlib takes a second to import.
+        figures = importlib.import_module("paretoscope.writing.figures")
+        return figure_bytes(getattr(figures, function)(view), suffix)
+
+    return Export(name, {suffix: partial(draw, suffix) for suffix in IMAGE_SUFFIXES})
+
+
+EXPORTS = {
+    "partition": Export(
+        "Selected partition",
+        {
+            "csv": lambda view: csv_bytes(frames.partition_table(view)),
+            "xlsx": lambda view: xlsx_bytes(
+                {"Nodes": frames.node_sheet(view), "Edges": frames.edge_table(view.network)}
+            ),
+            "graphml": lambda view: graphml_bytes(view.network, frames.node_attributes(view)),
+            "gexf": lambda view: gexf_bytes(
+                view.network, frames.node_attributes(view), frames.findings(view)
+            ),
+        },
+    ),
+    "report": Export("Report that opens offline", {"html": report_bytes}),
+    "run": Export("Saved run, to reopen", {RUN_SUFFIX: run_bytes}),
+    "front": _table("Front: objectives of each point", frames.front_table, "Front"),
+    "memberships": _table("Front: communities at each point", frames.membership_table, "Memberships"),
+    "correlations": _table("Correlation matrix", frames.correlation_table, "Correlations"),
+    "edges": _table("Edges", lambda view: frames.edge_table(view.network), "Edges"),
+    "network-plot": _plot("Network", "network"),
+    "comparison-plot": _plot("Network beside Max-Min", "comparison"),
+    "front-plot": _plot("Pareto front", "front"),
+    "hypervolume-plot": _plot("Hypervolume", "hypervolume"),
+    "heatmap-plot": _plot("Correlation heatmap", "heatmap"),
+    "scatter-plot": _plot("Scatter behind r", "scatter"),
+}
+
+
+def find_writer(path: PathLike, what: str | None = None) -> Writer:
+    """The writer for a file name. Without `what`, the first export that comes in that format."""
+    if what is not None and what not in EXPORTS:
+        raise InputError(f"There is no export {what!r}. Choose from {', '.join(EXPORTS)}.")
+    candidates = list(EXPORTS.values()) if what is None else [EXPORTS[what]]
+    writers: dict[str, Writer] = {}
+    for candidate in candidates:
+        writers |= {suffix: writer for suffix, writer in candidate.writers.items() if suffix not in writers}
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in writers:
+        raise InputError(f"Cannot tell the format of {path}. End its name with .{', .'.join(writers)}.")
+    return writers[suffix]
+
+
+def export(
+    run: Result | View, path: PathLike, what: str | None = None, *, pick: str | Solution | None = None
+) -> None:
+    """Write part of a run to a file, whose suffix sets the format. The run's input is never replaced.
+
+    Args:
+        run: What `detect` or `load_run` returned.
+        path: By default .csv, .xlsx, .graphml and .gexf hold the partition, .html the report, .paretoscope
+            the saved run, and .png, .svg and .pdf the network.
+        what: Any other key of `EXPORTS`, such as "front" or "heatmap-plot".
+        pick: The key of a pick, or any solution of the run. By default the recommended one.
+    """
+    view = view_of(run, pick)
+    write_atomically(path, find_writer(path, what)(view), view.network.origin.paths)

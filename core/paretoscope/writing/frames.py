@@ -1,0 +1,99 @@
+"""The results of a run as data frames."""
+
+import numpy as np
+import pandas as pd
+
+from paretoscope.attributes import distinct_names
+from paretoscope.network import Network
+from paretoscope.objectives import OBJECTIVES, evaluate
+from paretoscope.solution import Solution, values_of
+from paretoscope.writing.view import View
+
+DRAWING_UNITS = 500
+"""Gephi and Cytoscape draw a node about ten units wide, so positions span -500 to 500."""
+
+
+def findings(view: View, drawn: bool = True) -> pd.DataFrame:
+    """What the run says of each node: community and confidence, and with `drawn` position and colour."""
+    network = view.network
+    table = pd.DataFrame({"community": network.with_isolated(view.selected.labels)})
+    if view.confidence is not None:
+        isolated = np.ones(network.n_nodes - network.n_linked)
+        table["confidence"] = np.concatenate([view.confidence, isolated]).round(6)
+    if drawn:
+        table[["x", "y"]] = (view.positions * DRAWING_UNITS).round(3)
+        table["color"] = view.colouring(view.selected).of_nodes(network.n_nodes)
+    return table
+
+
+def partition_table(view: View, drawn: bool = True) -> pd.DataFrame:
+    """`node,community,...` and then the nodes' own attributes, of which a namesake becomes `original_NAME`."""
+    table = findings(view, drawn)
+    table.insert(0, "node", pd.Series(view.network.ids, dtype=object))
+    return pd.concat([table, _renamed(view.network.attributes, table, "original_")], axis=1)
+
+
+def node_attributes(view: View) -> pd.DataFrame:
+    """For a network file: the nodes' own attributes untouched, and a namesake finding as `paretoscope_NAME`."""
+    own = view.network.attributes
+    return pd.concat([_renamed(findings(view), own, "paretoscope_"), own], axis=1)
+
+
+def node_sheet(view: View) -> pd.DataFrame:
+    table = node_attributes(view)
+    table.insert(0, distinct_names(["node"], table.columns)[0], pd.Series(view.network.ids, dtype=object))
+    return table
+
+
+def edge_table(network: Network) -> pd.DataFrame:
+    """A row for each edge, and one with no target for each isolated node."""
+    lone = network.ids[network.n_linked :]
+    sources = np.concatenate([network.ids[network.sources], lone])
+    table = pd.DataFrame({"source": pd.Series(sources, dtype=object)})
+    table["target"] = pd.Series(network.ids[network.targets], dtype=object)
+    if network.weights is not None:
+        table["weight"] = pd.Series(network.weights)
+    return table
+
+
+def front_table(view: View) -> pd.DataFrame:
+    """A row for each point of the front, with all eleven objectives and any of the user's own."""
+    front = view.snapshot.front
+    table = pd.DataFrame(
+        {
+            "point": np.arange(len(front)),
+            "communities": [solution.n_communities for solution in front],
+            "pick": [" ".join(view.picks_of(solution)) for solution in front],
+        }
+    )
+    return pd.concat([table, objective_table(view, front)], axis=1)
+
+
+def objective_table(view: View, solutions: tuple[Solution, ...]) -> pd.DataFrame:
+    """The run's objectives first, then the rest of the eleven."""
+    settings = view.result.settings
+    keys = [objective.key for objective in settings.objectives]
+    others = [objective for key, objective in OBJECTIVES.items() if key not in keys]
+    values = values_of(solutions)
+    if others:
+        rows = np.array([solution.labels for solution in solutions])
+        values = np.hstack([values, evaluate(view.network, rows, others, settings.combine)])
+    return pd.DataFrame(values, columns=keys + [objective.key for objective in others])
+
+
+def membership_table(view: View) -> pd.DataFrame:
+    """A row for each node, with its community at each point of the front."""
+    network, front = view.network, view.snapshot.front
+    points = {f"point_{at}": network.with_isolated(solution.labels) for at, solution in enumerate(front)}
+    return pd.DataFrame({"node": pd.Series(network.ids, dtype=object), **points})
+
+
+def correlation_table(view: View) -> pd.DataFrame:
+    return view.correlations.matrix.rename_axis("objective").reset_index()
+
+
+def _renamed(table: pd.DataFrame, beside: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    taken = {name.casefold() for name in beside.columns}
+    clashing = [name for name in table.columns if name.casefold() in taken]
+    renamed = distinct_names((prefix + name for name in clashing), [*beside.columns, *table.columns])
+    return table.rename(columns=dict(zip(clashing, renamed, strict=True)))

@@ -1,0 +1,77 @@
+"""A finished run as someone looks at it: what every export is made from."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property
+
+from paretoscope.arrays import Floats
+from paretoscope.colours import Colouring, colour_communities, result_guides
+from paretoscope.correlation import Correlations, study_correlations
+from paretoscope.errors import InputError
+from paretoscope.network import Network
+from paretoscope.result import Result
+from paretoscope.solution import Snapshot, Solution
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """Positions and correlations are computed when first needed, unless they are handed in."""
+
+    result: Result
+    selected: Solution
+    given_positions: Floats | None = None
+    given_correlations: Correlations | None = None
+    generation: int | None = None
+    """The generation on screen; None for the last."""
+
+    @property
+    def network(self) -> Network:
+        return self.result.network
+
+    @property
+    def snapshot(self) -> Snapshot:
+        history = self.result.history
+        return next((each for each in history if each.generation == self.generation), history[-1])
+
+    @cached_property
+    def positions(self) -> Floats:
+        from paretoscope.layout import positions
+
+        return positions(self.network) if self.given_positions is None else self.given_positions
+
+    @cached_property
+    def correlations(self) -> Correlations:
+        if self.given_correlations is not None and self.given_correlations.finished:
+            return self.given_correlations
+        return deque(study_correlations(self.network, self.result.settings), maxlen=1)[0]
+
+    @cached_property
+    def confidence(self) -> Floats | None:
+        """For each linked node, if the selected partition is the recommended one."""
+        recommendation = self.result.recommendation
+        return recommendation.confidence if self.selected.id == recommendation.solution.id else None
+
+    @cached_property
+    def _guides(self) -> tuple[Colouring, ...]:
+        return result_guides(self.result)
+
+    def colouring(self, solution: Solution) -> Colouring:
+        return colour_communities(solution.labels, *self._guides)
+
+    def picks_of(self, solution: Solution) -> list[str]:
+        """The keys of the picks that chose a partition."""
+        return [key for key, pick in self.result.picks.items() if pick.id == solution.id]
+
+
+def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
+    """A run with a pick or any of its solutions selected; by default its own selection, or the recommended."""
+    view = run if isinstance(run, View) else View(run, run.picks["recommended"])
+    if pick is None:
+        return view
+    if isinstance(pick, str):
+        if pick not in view.result.picks:
+            raise InputError(f"There is no pick {pick!r}. Choose from {', '.join(view.result.picks)}.")
+        pick = view.result.picks[pick]
+    if pick.network is not view.network:
+        raise InputError("That partition belongs to another network.")
+    return View(view.result, pick, view.given_positions, view.given_correlations, view.generation)
