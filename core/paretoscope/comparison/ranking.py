@@ -1,0 +1,240 @@
+"""One-to-one, one-to-many and many-to-many comparison of the algorithms in a table of runs."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from paretoscope.arrays import Floats
+from paretoscope.comparison import wording
+from paretoscope.comparison.convergence import efforts
+from paretoscope.comparison.dominance import Dominance, dominance
+from paretoscope.comparison.runs import Runs, Sample
+from paretoscope.comparison.significance import Wilcoxon, holm, wilcoxon
+from paretoscope.errors import InputError
+
+Name = Hashable
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Duel:
+    """One algorithm against another on one problem."""
+
+    actor: Name
+    competitor: Name
+    problem: Name
+    dominance: Dominance
+    counts: tuple[int, int]
+    """How many runs each has."""
+    _comparison: "Comparison"
+
+    @property
+    def wilcoxon(self) -> Wilcoxon:
+        return self._comparison._tests_on(self.problem)[self.actor, self.competitor]
+
+    @property
+    def agrees(self) -> bool:
+        """Whether complete dominance and the test name the same winner, or both name none."""
+        outcome = self.dominance.outcome
+        return self.wilcoxon.outcome == (outcome if outcome in ("actor", "competitor") else "neither")
+
+    def __repr__(self) -> str:
+        return f"{wording.dominance_sentence(self)} {wording.test_sentence(self)}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Algorithms compared by the quality of their results, or by how soon they converge."""
+
+    runs: Runs
+    aspect: str = "quality"
+    _tests: dict[Name, dict[tuple[Name, Name], Wilcoxon]] = field(default_factory=dict, init=False)
+
+    def __repr__(self) -> str:
+        return self.explanation
+
+    @property
+    def higher_is_better(self) -> bool:
+        """Of the values compared. For convergence they are efforts, and less is better."""
+        return self.runs.higher_is_better and self.aspect == "quality"
+
+    @property
+    def problems(self) -> list[Name]:
+        """Those on which at least two algorithms ran."""
+        return [problem for problem, samples in self._samples.items() if len(samples) > 1]
+
+    @cached_property
+    def convergence(self) -> "Comparison":
+        """The same comparison, on the effort needed to reach common quality levels."""
+        if not self.runs.has_steps:
+            raise InputError("Convergence needs a 'step' column, with a row for each step of a run.")
+        return Comparison(self.runs, "convergence")
+
+    @property
+    def aspects(self) -> list["Comparison"]:
+        """This comparison, and that of convergence where the table has steps."""
+        return [self, self.convergence] if self.runs.has_steps and self.aspect == "quality" else [self]
+
+    @property
+    def label(self) -> str:
+        """What is compared, and which way is better."""
+        if self.aspect == "convergence":
+            return f"{self.runs.effort} to reach common levels of {self.runs.measure}, lower is better"
+        return f"{self.runs.measure}, {'higher' if self.higher_is_better else 'lower'} is better"
+
+    def one_to_one(self, actor: Name, competitor: Name, problem: Name = None) -> Duel:
+        """Two algorithms on one problem, which may be left out if they share only one."""
+        if problem is None and len(duels := self.one_to_many(actor, competitor=competitor)) == 1:
+            return duels[0]
+        if (actor, competitor, problem) not in self._duels:
+            shared = [duel.problem for duel in self.one_to_many(actor, competitor=competitor)]
+            advice = f"Choose a problem from {wording.listed(shared)}." if shared else "They share none."
+            raise InputError(f"{actor!r} and {competitor!r} need a problem that both ran on. {advice}")
+        return self._duels[actor, competitor, problem]
+
+    def one_to_many(self, actor: Name, problem: Name = None, *, competitor: Name = None) -> list[Duel]:
+        """An algorithm's duels with all others on all problems, or only on one, or only with one."""
+        for name in [actor] if competitor is None else [actor, competitor]:
+            if name not in self.ranking:
+                raise InputError(
+                    f"There is no algorithm {name!r}. Choose from {wording.listed(self.ranking)}."
+                )
+        if problem is not None and problem not in self.problems:
+            raise InputError(f"There is no problem {problem!r}. Choose from {wording.listed(self.problems)}.")
+        return [
+            self._duels[actor, rival, each]
+            for rival in (self.ranking if competitor is None else [competitor])
+            for each in (self.problems if problem is None else [problem])
+            if (actor, rival, each) in self._duels
+        ]
+
+    @cached_property
+    def matrix(self) -> pd.DataFrame:
+        """The row's share of the quantiles against the column, averaged over the problems both ran on."""
+        return self._shares.loc[self.ranking, self.ranking]
+
+    @cached_property
+    def scores(self) -> pd.Series:
+        """Each algorithm's mean share against the others, best first. A half is par."""
+        scores = self._shares.mean(axis=1).round(12).rename("score")
+        return scores.loc[sorted(scores.index, key=lambda name: (-scores.loc[name], str(name)))]
+
+    @cached_property
+    def ranking(self) -> list[Name]:
+        """The names, best first. Equal scores share a place in `table`, and stand here in order of name."""
+        return self.scores.index.tolist()
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The ranking, with each algorithm's duels counted by outcome."""
+        outcomes = {"actor": "dominates", "partial": "partial", "tie": "tied", "competitor": "dominated"}
+        table = pd.DataFrame({"place": self.scores.rank(method="min", ascending=False).astype(int)})
+        table["score"] = self.scores
+        counts = pd.Series(
+            [(duel.actor, duel.dominance.outcome) for duel in self._duels.values()]
+        ).value_counts()
+        totals = counts.to_dict()
+        for outcome, column in outcomes.items():
+            table[column] = [totals.get((name, outcome), 0) for name in self.ranking]
+        return table.rename_axis("algorithm")
+
+    @cached_property
+    def duels(self) -> pd.DataFrame:
+        """A row for each pair and problem, with the better ranked as the actor."""
+        return pd.DataFrame(
+            {
+                "problem": duel.problem,
+                "actor": duel.actor,
+                "competitor": duel.competitor,
+                "dominance": duel.dominance.outcome,
+                "share": duel.dominance.share,
+                "line_share": duel.dominance.line.share,
+                "crossing": duel.dominance.line.crossing if duel.dominance.outcome == "partial" else None,
+                "angle": duel.dominance.line.angle,
+                "test": duel.wilcoxon.test,
+                "p": duel.wilcoxon.p,
+                "wilcoxon": duel.wilcoxon.outcome,
+                "agree": duel.agrees,
+            }
+            for problem in self.problems
+            for pair in combinations(self.ranking, 2)
+            if (duel := self._duels.get((*pair, problem))) is not None
+        ).astype({"crossing": float})
+
+    def all_duels(self) -> pd.DataFrame:
+        """The `duels` of every aspect in one table."""
+        tables = {each.aspect: each.duels for each in self.aspects}
+        return pd.concat(tables, names=["aspect"]).reset_index(level=0).reset_index(drop=True)
+
+    @property
+    def explanation(self) -> str:
+        """Who ranks first and why, in plain words."""
+        return wording.ranking_sentence(self)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What was left out, or compared on less than the rest."""
+        notes = list(self.runs.notes)
+        if unranked := [name for name in self.runs.algorithms if name not in self.ranking]:
+            notes.append(
+                f"Not ranked, for want of a problem shared with another: {wording.listed(unranked)}."
+            )
+        if patchy := [
+            name for name in self.ranking if any(name not in self._samples[each] for each in self.problems)
+        ]:
+            notes.append(f"Judged on only some of the problems: {wording.listed(patchy)}.")
+        return notes
+
+    @property
+    def _samples(self) -> Mapping[Name, Mapping[Name, Sample]]:
+        return self.runs.samples
+
+    @cached_property
+    def _values(self) -> dict[Name, dict[tuple[Name, Name], tuple[Floats, Floats]]]:
+        """By problem and pair, the two samples to compare."""
+        return {
+            problem: {
+                (name, rival): (one.values, other.values)
+                if self.aspect == "quality"
+                else efforts(one.traces, other.traces)
+                for (name, one), (rival, other) in combinations(samples.items(), 2)
+            }
+            for problem, samples in self._samples.items()
+        }
+
+    @cached_property
+    def _duels(self) -> dict[tuple[Name, Name, Name], Duel]:
+        duels = {}
+        for problem, pairs in self._values.items():
+            for (name, rival), (one, other) in pairs.items():
+                found, counts = dominance(one, other, self.higher_is_better), (len(one), len(other))
+                duels[name, rival, problem] = Duel(name, rival, problem, found, counts, self)
+                duels[rival, name, problem] = Duel(rival, name, problem, found.mirrored(), counts[::-1], self)
+        return duels
+
+    @cached_property
+    def _shares(self) -> pd.DataFrame:
+        names = list(dict.fromkeys(name for name, _, _ in self._duels))
+        position = {name: row for row, name in enumerate(names)}
+        totals, counts = np.zeros((2, len(names), len(names)))
+        for (name, rival, _), duel in self._duels.items():
+            totals[position[name], position[rival]] += duel.dominance.share
+            counts[position[name], position[rival]] += 1
+        return pd.DataFrame(totals / np.where(counts, counts, np.nan), names, names)
+
+    def _tests_on(self, problem: Name) -> dict[tuple[Name, Name], Wilcoxon]:
+        """Made when first asked for: a ranking does not need them, or SciPy's statistics."""
+        if problem not in self._tests:
+            samples, pairs = self._samples[problem], self._values[problem]
+            family = holm(
+                [
+                    wilcoxon(*values, samples[name].pairs_with(samples[rival]), self.higher_is_better)
+                    for (name, rival), values in pairs.items()
+                ]
+            )
+            tests = dict(zip(pairs, family, strict=True))
+            self._tests[problem] = tests | {pair[::-1]: test.mirrored() for pair, test in tests.items()}
+        return self._tests[problem]

@@ -1,0 +1,1 @@
+"""Running community algorithms over networks and seeds."""

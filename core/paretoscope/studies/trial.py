@@ -1,0 +1,64 @@
+"""One timed and scored run, as a worker makes it."""
+
+import time
+from collections import deque
+from functools import cache
+
+import numpy as np
+
+from paretoscope.agreement import agreement
+from paretoscope.arrays import Labels
+from paretoscope.build import build_network
+from paretoscope.errors import InputError
+from paretoscope.network import Network
+from paretoscope.objectives import OBJECTIVES, evaluate
+from paretoscope.studies.contestants import Contestant
+from paretoscope.studies.journal import Record
+from paretoscope.studies.problems import Problem
+from paretoscope.studies.solvers import Step
+
+TRACE_COLUMNS = ("seconds", "evaluations", "ami", "nmi", "ari", "modularity", "communities")
+TRACE_GROWTH = 1.15
+"""A trace holds each of the first steps, then ever fewer, and the last."""
+_rehearsed: set[str] = set()
+
+
+def run_trial(contestant: Contestant, problem: Problem, seed: int) -> Record:
+    """The trace of a run, as rows of `TRACE_COLUMNS`. The clock stands still while answers are scored."""
+    if contestant.rehearse is not None and contestant.identity not in _rehearsed:
+        deque(contestant.rehearse(_two_triangles(), 0), maxlen=0)
+        _rehearsed.add(contestant.identity)
+    problem.network.graph  # noqa: B018  Built now, for every contestant alike.
+
+    def row(seconds: float, step: Step) -> list[float | None]:
+        return [seconds, step.evaluations, *_scores(problem, step.labels())]
+
+    trace, last = [], None
+    seconds, due = 0.0, 0.0
+    started = time.perf_counter()
+    for number, step in enumerate(contestant.solve(problem.network, seed)):
+        seconds += time.perf_counter() - started
+        last = seconds, step
+        if number >= due:
+            trace.append(row(*last))
+            due, last = number * TRACE_GROWTH, None
+        started = time.perf_counter()
+    if last is not None:
+        trace.append(row(*last))
+    if not trace:
+        raise InputError("The contestant gave no partition.")
+    return {"trace": trace}
+
+
+def _scores(problem: Problem, labels: Labels) -> list[float | None]:
+    modularity = evaluate(problem.network, np.array([labels]), [OBJECTIVES["modularity"]], "sum")[0, 0]
+    truth = problem.truth
+    accuracy = [None] * 3 if truth is None else agreement(labels[truth >= 0], truth[truth >= 0])
+    # Rounded, so that equal partitions tie however their communities are numbered, and no noise stands for 0.
+    scores = [None if score is None else round(float(score), 12) + 0.0 for score in (*accuracy, modularity)]
+    return [*scores, int(labels.max()) + 1]
+
+
+@cache
+def _two_triangles() -> Network:
+    return build_network(range(6), np.array([0, 0, 1, 2, 3, 3, 4]), np.array([1, 2, 2, 3, 4, 5, 5]))

@@ -1,0 +1,83 @@
+"""`paretoscope compare`: the ranking of the algorithms in a table of runs."""
+
+import argparse
+import re
+from collections.abc import Iterator
+
+from paretoscope.comparison import compare, wording
+from paretoscope.comparison.ranking import Comparison
+from paretoscope.writing.atomic import check_target, write_atomically
+from paretoscope.writing.tables import csv_bytes
+
+_WIDEST_MATRIX = 12
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", help="CSV or xlsx with the columns algorithm, problem, run, value and maybe step"
+    )
+    direction = parser.add_mutually_exclusive_group()
+    direction.add_argument(
+        "--higher-is-better",
+        action="store_true",
+        default=None,
+        help="the default, unless the value column is named as a cost, such as error or seconds",
+    )
+    direction.add_argument("--lower-is-better", dest="higher_is_better", action="store_false", default=None)
+    parser.add_argument("--value", metavar="COLUMN", help="the column to compare, if it is not named value")
+    parser.add_argument("--step", metavar="COLUMN", help="the effort spent so far, if it is not named step")
+    parser.add_argument(
+        "--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',', if it could be either"
+    )
+    parser.add_argument("--actor", metavar="NAME", help="also describe each duel of this algorithm")
+    parser.add_argument(
+        "--out", metavar="CSV", help="write a row for each pair of algorithms and each problem"
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.out:
+        check_target(arguments.out, [arguments.file])
+    comparison = compare(
+        arguments.file,
+        arguments.higher_is_better,
+        value=arguments.value,
+        step=arguments.step,
+        decimal=arguments.decimal,
+    )
+    text = report(comparison, arguments.actor)
+    if arguments.out:
+        write_atomically(arguments.out, csv_bytes(comparison.all_duels()), [arguments.file])
+    print(text)
+
+
+def report(comparison: Comparison, actor: str | None = None) -> str:
+    """The rankings by quality and by convergence, as text for a terminal."""
+    lines = [line for aspect in comparison.aspects for line in _section(aspect, actor)] + comparison.notes
+    return "\n".join(map(printable, lines)).rstrip()
+
+
+def printable(text: object) -> str:
+    """Without the control characters by which a name could command the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
+
+
+def _section(comparison: Comparison, actor: str | None) -> Iterator[str]:
+    names = [printable(name) for name in comparison.ranking]
+    yield f"{comparison.aspect.capitalize()}: {comparison.label}"
+    yield ""
+    table = comparison.table.set_axis(names)
+    yield from table.to_string(formatters={"score": "{:.3f}".format}).splitlines()
+    if 2 < len(names) <= _WIDEST_MATRIX:
+        numbers = [f"({number})" for number in range(1, len(names) + 1)]
+        rows = [f"{number} {name}" for number, name in zip(numbers, names, strict=True)]
+        matrix = comparison.matrix.set_axis(rows).set_axis(numbers, axis=1)
+        yield ""
+        yield "The row's share of the quantiles against the column:"
+        yield from matrix.to_string(float_format=wording.percent, na_rep="", col_space=5).splitlines()
+    yield ""
+    yield comparison.explanation
+    yield wording.agreement_sentence(comparison)
+    for duel in [] if actor is None else comparison.one_to_many(actor):
+        yield f"  {duel.problem}: {duel}"
+    yield ""
