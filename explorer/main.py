@@ -1,0 +1,3 @@
+from paretoscope_explorer.page import serve_page
+
+serve_page()

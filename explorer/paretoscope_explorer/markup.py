@@ -1,0 +1,62 @@
+"""HTML that is cheap to update and in which plain text stays text."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import jinja2
+import panel as pn
+import param
+from markupsafe import Markup, escape
+from panel.custom import Children, JSComponent
+
+from paretoscope_explorer.assets import asset
+
+
+class Html(JSComponent):
+    """A piece of the page, styled by the stylesheet in the assets.
+
+    Panel's own text panes lay the whole page out again at each change, and this does not. A `str` is escaped;
+    markup comes from `template` or `markupsafe.Markup`. An element with `data-slot="name"` receives the child of
+    that name. A click on one with `data-action="word"` calls `on_action("word")`, and so does the key named in its
+    `data-shortcut`. A field with `data-change="word"` or `data-input="word"` calls `on_action("word:VALUE")`.
+    An element with a `data-key` keeps the focus through a redraw.
+    """
+
+    html = param.String()
+    slots = param.List()
+    parts = Children()
+
+    _esm = asset("scripts/html.js")
+
+    def __init__(
+        self, content: str = "", on_action: Callable[[str], object] | None = None, /, **children: Any
+    ) -> None:
+        parts = [pn.panel(child) for child in children.values()]
+        super().__init__(html=str(escape(content)), slots=list(children), parts=parts, margin=0)
+        self._on_action = on_action
+
+    def show(self, content: str) -> None:
+        self.html = str(escape(content))
+
+    def _handle_msg(self, action: object) -> None:
+        if self._on_action is not None:
+            self._on_action(str(action))
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    loader = jinja2.FunctionLoader(lambda name: asset(f"templates/{name}.html"))
+    return jinja2.Environment(
+        loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+    )
+
+
+def template(name: str, /, **values: object) -> Markup:
+    """Fill in `assets/templates/NAME.html`, escaping every value."""
+    return Markup(_templates().get_template(name).render(values))
+
+
+def macros(name: str) -> Any:
+    """The macros of `assets/templates/NAME.html`, as functions that return markup."""
+    return _templates().get_template(name).module

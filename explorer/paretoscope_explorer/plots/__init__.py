@@ -1,0 +1,1 @@
+"""Figures. They are handed data and know nothing of the state."""

@@ -1,0 +1,59 @@
+"""Drawing more edges than a browser can, as an image of the part in view."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretoscope.arrays import Floats
+from paretoscope.jit import kernel
+
+MOST_EDGES = 150_000
+"""More edges than this in view make an even haze, so a sample of them looks the same."""
+
+
+def edge_image(
+    pixels: Floats, sources: NDArray[np.int32], targets: NDArray[np.int32], width: int, height: int
+) -> NDArray[np.uint8]:
+    """How dark each pixel is, given the nodes' positions in pixels."""
+    x, y = pixels.T
+    sides = ((x < 0) | (x > width) << 1 | (y < 0) << 2 | (y > height) << 3).astype(np.uint8)
+    # Zoomed in on a dense network, edges that merely pass by would hide those of the nodes in view.
+    touching = (sides[sources] == 0) | (sides[targets] == 0)
+    shown = np.flatnonzero(touching)
+    shown = shown[:: len(shown) // MOST_EDGES + 1]
+    ink = _draw_lines(np.ascontiguousarray(pixels), sources[shown], targets[shown], width, height)
+    usual = max(float(np.mean(ink)) * 2.5, 1.2)
+    return (255 * ink / (ink + usual)).astype(np.uint8)
+
+
+@kernel
+def _draw_lines(
+    pixels: Floats, sources: NDArray[np.int32], targets: NDArray[np.int32], width: int, height: int
+) -> NDArray[np.float32]:
+    """Add up smooth lines. Long ones are fainter, so that the edges inside a cluster stand out."""
+    ink = np.zeros((height, width), np.float32)
+    for edge in range(len(sources)):
+        x0, y0 = pixels[sources[edge], 0] - 0.5, pixels[sources[edge], 1] - 0.5
+        x1, y1 = pixels[targets[edge], 0] - 0.5, pixels[targets[edge], 1] - 0.5
+        length = np.hypot(x1 - x0, y1 - y0)
+        steep = abs(y1 - y0) > abs(x1 - x0)
+        along, across = (height, width) if steep else (width, height)
+        if steep:
+            x0, y0, x1, y1 = y0, x0, y1, x1
+        if x0 > x1:
+            x0, y0, x1, y1 = x1, y1, x0, y0
+        if x1 == x0:
+            continue
+        slope = (y1 - y0) / (x1 - x0)
+        strength = length / (x1 - x0) / (1 + 6 * length / width)
+        for x in range(int(np.ceil(max(x0, 0.0))), int(min(x1, along - 1.0)) + 1):
+            y = y0 + slope * (x - x0)
+            if 0 <= y < across - 1:
+                row = int(y)
+                upper = (y - row) * strength
+                if steep:
+                    ink[x, row] += strength - upper
+                    ink[x, row + 1] += upper
+                else:
+                    ink[row, x] += strength - upper
+                    ink[row + 1, x] += upper
+    return ink

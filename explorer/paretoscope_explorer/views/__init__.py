@@ -1,0 +1,1 @@
+"""Parts of the page. Each talks to the state, never to another view."""

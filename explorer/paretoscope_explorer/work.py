@@ -1,0 +1,101 @@
+"""The generators that run as background jobs. They touch no state."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from paretoscope import layout
+from paretoscope.arrays import Floats, Labels
+from paretoscope.detection import conclude
+from paretoscope.history import History
+from paretoscope.network import Network
+from paretoscope.nulls import NullFronts, null_search
+from paretoscope.references import REFERENCES
+from paretoscope.result import Result
+from paretoscope.search import endless_search
+from paretoscope.settings import Settings
+from paretoscope.solution import Snapshot
+from paretoscope.verdict import Evidence, gather_evidence
+from paretoscope_explorer.workers import in_process
+
+IN_THREAD_EDGES = 2_000
+"""Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
+
+_layouts: WeakKeyDictionary[Network, Floats] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a run has come."""
+
+    stage: str
+    history: tuple[Snapshot, ...]
+    null_fronts: NullFronts = ()
+    result: Result | None = None
+
+
+class Run:
+    """The steps of `detect`, in a form that can be watched, cut short and continued."""
+
+    def __init__(self, network: Network, settings: Settings) -> None:
+        self._network, self._settings = network, settings
+        self._snapshots = endless_search(network, settings)
+        self._history = History()
+        self._evidence: Evidence | None = None
+        self._lock = threading.Lock()  # A stopped job may still be in its last step when the next one starts.
+        self.cut_short = False
+
+    def steps(self, until: int | None = None) -> Iterator[Progress]:
+        """Search to the end, or to the generation `until`, and conclude."""
+        settings = self._settings if until is None else replace(self._settings, generations=until)
+        nulls = null_search(self._network, settings)
+        null_fronts: NullFronts = ()
+        while True:
+            last = self._advance(until)
+            yield Progress("Searching", self._history.snapshots, null_fronts)
+            if last.finished if until is None else last.generation >= until:
+                break
+            if self.cut_short:
+                settings = replace(settings, generations=last.generation)
+                nulls = null_search(self._network, settings)
+                break
+            # In step with the search, so that there is a Max-Min choice to show while it runs.
+            null_fronts = next(nulls, null_fronts)
+        history = self._history.snapshots
+        for null_fronts in nulls:
+            yield Progress("Searching random networks", history, null_fronts)
+        yield Progress("Testing against chance", history, null_fronts)
+        self._evidence = self._evidence or gather_evidence(self._network, settings.seed)
+        yield Progress("Refining the answer", history, null_fronts)
+        result = conclude(self._network, settings, history, null_fronts, self._evidence)
+        deque(result.picks, 0)  # Cached here, off the page's thread.
+        yield Progress("", history, null_fronts, result)
+
+    def _advance(self, until: int | None) -> Snapshot:
+        with self._lock:
+            kept = self._history.snapshots
+            if not kept or until is None or kept[-1].generation < until:
+                self._history.append(next(self._snapshots))
+            return self._history.snapshots[-1]
+
+
+def lay_out(network: Network) -> Iterator[float | Floats]:
+    """Yield the share done, and at last the positions."""
+    if network not in _layouts:
+        _layouts[network] = yield from layout.settle(network)
+    yield _layouts[network]
+
+
+def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
+    """Yield the partition of each reference algorithm, and None while waiting."""
+    if network.n_edges <= IN_THREAD_EDGES:
+        for name, algorithm in REFERENCES.items():
+            yield name, algorithm(network, seed)
+        return
+    bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
+    names = iter(REFERENCES)
+    for labels in in_process(*(partial(algorithm, bare, seed) for algorithm in REFERENCES.values())):
+        yield None if labels is None else (next(names), labels)

@@ -1,0 +1,50 @@
+import time
+
+import pytest
+
+from paretoscope_explorer.state import State
+from tests.app.driving import PATIENCE, App, Server, chromium
+
+
+@pytest.fixture(scope="session")
+def server():
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def app(server, browser):
+    """A browser tab, not yet opened. A console error, a server traceback or an outside request fails the test."""
+    tab = App(browser, server.url)
+    yield tab
+    tab.page.close()
+    assert tab.faults + server.take_faults() == []
+
+
+@pytest.fixture
+def state():
+    """A tab's state with no page. Use `settle` to let its jobs run."""
+    fresh = State()
+    yield fresh
+    fresh.close()
+
+
+@pytest.fixture
+def settle(state):
+    """Run frames, as a page would, until a condition holds or else until every job has ended."""
+
+    def run_frames(until=lambda: not state.running):
+        deadline = time.monotonic() + PATIENCE
+        state.frame()
+        while not until():
+            assert time.monotonic() < deadline, f"Still running: {set(state.running)}"
+            state.jobs.wait(0.05)
+            state.frame()
+
+    return run_frames
