@@ -6,8 +6,10 @@ those of `rng`.
 """
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -28,9 +30,9 @@ def kernel(function: Function) -> Function:
 
 def needs_compiling() -> bool:
     """Whether the search has no machine code on disk yet, so that its first run will be slow to start."""
-    from paretoscope.moves import make_child
+    from paretoscope.moves import offspring
 
-    return not any(Path(cast(Any, make_child).stats.cache_path).glob("moves.make_child-*.nbc"))
+    return not any(Path(cast(Any, offspring).stats.cache_path).glob("moves.offspring-*.nbc"))
 
 
 def _start_pool() -> None:
@@ -68,3 +70,26 @@ def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> 
             if not helper.cancel():
                 helper.result()
     return [outcomes[position] for position in range(len(numbered))]
+
+
+@contextmanager
+def in_background(steps: Generator[None, None, Outcome]) -> Iterator[Callable[[], Outcome]]:
+    """Work through a generator on a spare core, and give a function that fetches what it returns.
+
+    If no core was spare, that function does the work itself. Leaving the block ends the work at its next step.
+    """
+    abandoned = threading.Event()
+
+    def work() -> Outcome:
+        try:
+            while not abandoned.is_set():
+                next(steps)
+        except StopIteration as end:
+            return cast(Outcome, end.value)
+        raise CancelledError
+
+    future = _pool.submit(work) if THREADS > 1 else None
+    try:
+        yield lambda: work() if future is None or future.cancel() else future.result()
+    finally:
+        abandoned.set()

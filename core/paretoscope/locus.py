@@ -75,23 +75,21 @@ def offspring(graph: Graph, genotypes: Indices, couples: Integers, seeds: Intege
 
 @kernel
 def decode(genotypes: Indices) -> Labels:
-    """Label each node with one node of its component in the graph of genes."""
-    rows = np.empty(genotypes.shape, np.int32)
-    for row in range(len(genotypes)):
-        genes, labels = genotypes[row], rows[row]
-        labels[:] = -1
-        for start in range(len(genes)):
-            node = np.uint32(start)
-            while labels[node] < 0:
-                labels[node] = start
-                node = genes[node]
-            # The walk closed a new cycle, or else ran into a known component and joins it.
-            label = labels[node]
-            node = np.uint32(start)
-            while labels[node] != label:
-                labels[node] = label
-                node = genes[node]
-    return rows
+    """Label each node with one node of its component in the graph of genes.
+
+    Pointing a node at its target's target keeps every component whole and shrinks its one cycle to a point.
+    """
+    rows = genotypes.copy()
+    for row in range(len(rows)):
+        targets = rows[row]
+        changes = np.uint32(1)
+        while changes:
+            changes = np.uint32(0)
+            for node in range(len(targets)):
+                target = targets[node]
+                targets[node] = targets[target]
+                changes |= targets[node] ^ target
+    return rows.view(np.int32)
 
 
 class LocusOperators:
@@ -99,9 +97,10 @@ class LocusOperators:
 
     population = 200
     generations: int | None = 200
+    patience = 0
     front_room = 1
     keeps_duplicates = True
-    batch = 50
+    batch = 100
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
@@ -110,13 +109,11 @@ class LocusOperators:
         genotypes = random_genotypes(self._graph, seeds, 0.0)
         return genotypes, decode(genotypes)
 
-    def pair(
-        self, genes: np.ndarray, winners: Integers, generation: int, rng: np.random.Generator
-    ) -> Integers:
+    def plan(self, genes: np.ndarray, winners: Integers, rng: np.random.Generator) -> Integers:
         return winners
 
     def breed(
-        self, genes: np.ndarray, labels: list[Labels], couples: Integers, seeds: Integers
+        self, genes: np.ndarray, labels: list[Labels], plans: Integers, seeds: Integers
     ) -> tuple[Indices, Labels]:
-        children = offspring(self._graph, genes, couples, seeds)
+        children = offspring(self._graph, genes, plans, seeds)
         return children, decode(children)

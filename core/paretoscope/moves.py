@@ -1,60 +1,141 @@
-"""Local moves and merges that raise a Potts quality: inner weight, less a price for every pair's masses."""
+"""Local moves and merges that raise a Potts quality: inner weight, less a price for each pair's masses.
+
+With degrees as masses and a price of γ/2m, that is modularity at resolution γ. With equal masses it is the
+constant Potts model.
+"""
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Labels
+from paretoscope.arrays import Floats, Indices, Integers, Labels
 from paretoscope.graph import Graph
 from paretoscope.jit import kernel
-from paretoscope.rng import State, below, permutation, seeded, uniform
+from paretoscope.rng import State, permutation, seeded, uniform
 
 OVERLAID_SHARE = 0.3
 DISSOLVED_SHARE = 0.08
+_MERGE_SWEEPS = 4.0
 
 
 @kernel
-def move_nodes(
-    graph: Graph, masses: Floats, price: float, labels: Labels, active: np.ndarray, visits: int, state: State
+def offspring(
+    graph: Graph,
+    masses: Floats,
+    kinds: Integers,
+    prices: Floats,
+    parents: Labels,
+    sweeps: Floats,
+    seeds: Integers,
+) -> Labels:
+    """A repaired child of each couple of label rows, with that child's kind of masses, price and effort."""
+    children = np.empty((len(seeds), parents.shape[2]), np.int32)
+    for row in range(len(seeds)):
+        state = seeded(seeds[row])
+        _recombine(parents[row, 0], parents[row, 1], children[row], state)
+        if sweeps[row] > 0:
+            _repair(graph, masses[kinds[row]], prices[row], children[row], sweeps[row], state)
+    return children
+
+
+def louvain(graph: Graph, resolution: float, sweeps: float, seed: int) -> Labels:
+    """One pass from singletons on modularity at a resolution (Blondel et al. 2008)."""
+    singletons = np.tile(np.arange(graph.n_nodes, dtype=np.int32), (1, 2, 1))
+    prices = np.array([resolution / (2 * graph.n_edges)])
+    masses, kinds = graph.strengths[None].copy(), np.zeros(1, np.int64)
+    return offspring(graph, masses, kinds, prices, singletons, np.array([float(sweeps)]), np.array([seed]))[0]
+
+
+@kernel
+def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> None:
+    """Overlay some of the father's communities on the mother's, and dissolve a few of the rest."""
+    n_nodes = len(child)
+    unmet, passed_over = -1, -2
+    fathers, mothers = np.full(n_nodes, unmet, np.int32), np.full(n_nodes, unmet, np.int32)
+    count = 0
+    for node in range(n_nodes):
+        if fathers[father[node]] == unmet:
+            overlaid = uniform(state) < OVERLAID_SHARE
+            fathers[father[node]] = count if overlaid else passed_over
+            count += overlaid
+        label = fathers[father[node]]
+        if label == passed_over:
+            if mothers[mother[node]] == unmet:
+                kept = uniform(state) >= DISSOLVED_SHARE
+                mothers[mother[node]] = count if kept else passed_over
+                count += kept
+            label = mothers[mother[node]]
+        if label == passed_over:
+            label = count
+            count += 1
+        child[node] = label
+
+
+@kernel
+def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State) -> None:
+    """Move nodes, and then whole communities level by level, in place."""
+    _move_nodes(graph, masses, price, labels, sweeps, state)
+    count = unmerged = _compact(labels)
+    upper_graph, upper_masses, upper = graph, masses, labels
+    while True:
+        upper_graph, upper_masses = aggregate(upper_graph, upper_masses, upper, count)
+        upper = np.arange(count).astype(np.int32)
+        if not _move_nodes(upper_graph, upper_masses, price, upper, _MERGE_SWEEPS, state):
+            break
+        count = _compact(upper)
+        for node in range(len(labels)):
+            labels[node] = upper[labels[node]]
+    if count < 0.5 * unmerged:
+        _move_nodes(graph, masses, price, labels, sweeps, state)
+
+
+@kernel
+def _move_nodes(
+    graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State
 ) -> int:
-    """Move active nodes to their best community; a move wakes the neighbours that it may unsettle."""
+    """Move each node to its best community, and return the number of moves.
+
+    A move wakes the neighbours that it may unsettle. The work ends when all sleep or the sweeps are spent.
+    """
     indptr, indices, weights, _ = graph
     n_nodes = len(labels)
-    totals = np.zeros(n_nodes)
+    totals = np.empty(n_nodes)
+    for label in range(n_nodes):
+        totals[label] = 1e-10 * uniform(state)  # So that chance breaks ties, and not the order of the ids.
     sizes = np.zeros(n_nodes, np.uint32)
     for node in range(n_nodes):
-        totals[labels[node]] += masses[node]
-        sizes[labels[node]] += 1
-    free = np.empty(n_nodes, np.uint32)
+        totals[np.uint32(labels[node])] += masses[node]
+        sizes[np.uint32(labels[node])] += 1
+    free = np.empty(n_nodes + 1, np.uint32)
     n_free = 0
-    for label in range(n_nodes):
+    for label in range(n_nodes - 1, -1, -1):
         free[n_free] = label
         n_free += sizes[label] == 0
-    links = np.zeros(n_nodes)
-    linked = np.empty(n_nodes + 1, np.uint32)
-    order = permutation(state, n_nodes)
-    moves = 0
-    while visits > 0:
+    links, linked = np.zeros(n_nodes), np.empty(n_nodes + 1, np.uint32)
+    awake = np.ones(n_nodes, np.bool_)
+    order = _visiting_order(n_nodes, state)
+    moves, moves_before, visits = 0, -1, int(sweeps * n_nodes)
+    while visits > 0 and moves > moves_before:
         moves_before = moves
         for node in order:
-            if not active[node]:
+            if not awake[node]:
                 continue
-            active[node] = False
+            awake[node] = False
             visits -= 1
             found = 0
             for entry in range(indptr[node], indptr[node + 1]):
                 label = np.uint32(labels[indices[entry]])
-                linked[found] = label
+                linked[np.uint32(found)] = label
                 found += links[label] == 0
                 links[label] += weights[entry] if len(weights) else 1.0
             own = np.uint32(labels[node])
             totals[own] -= masses[node]
             cost = price * masses[node]
-            best, best_gain = own, links[own] - cost * totals[own] + 1e-9
+            best, best_gain = own, links[own] - cost * totals[own] + 1e-8
             for place in range(found):
                 label = linked[place]
                 gain = links[label] - cost * totals[label]
                 links[label] = 0
-                if gain > best_gain:
-                    best, best_gain = label, gain
+                best = label if gain > best_gain else best
+                best_gain = gain if gain > best_gain else best_gain
             if best_gain < 0 and sizes[own] > 1:
                 n_free -= 1
                 best = free[n_free]
@@ -64,14 +145,24 @@ def move_nodes(
                 labels[node] = best
                 sizes[best] += 1
                 sizes[own] -= 1
-                if sizes[own] == 0:
-                    free[n_free] = own
-                    n_free += 1
+                free[n_free] = own
+                n_free += sizes[own] == 0
                 for entry in range(indptr[node], indptr[node + 1]):
-                    active[indices[entry]] |= labels[indices[entry]] != best
-        if moves == moves_before:
-            break
+                    awake[indices[entry]] |= labels[indices[entry]] != best
     return moves
+
+
+@kernel
+def _visiting_order(n_nodes: int, state: State) -> Indices:
+    """Short runs of consecutive nodes in random order: the runs keep a large graph's rows in the cache."""
+    run = 1 + n_nodes // 2048
+    order = np.empty(n_nodes, np.uint32)
+    filled = 0
+    for block in permutation(state, -(-n_nodes // run)):
+        for node in range(block * run, min((block + 1) * run, n_nodes)):
+            order[filled] = node
+            filled += 1
+    return order
 
 
 @kernel
@@ -88,24 +179,22 @@ def _compact(labels: Labels) -> int:
 
 
 @kernel
-def _aggregate(graph: Graph, masses: Floats, labels: Labels, count: int) -> tuple[Graph, Floats]:
-    """The graph with a node for each community, and their masses."""
+def aggregate(graph: Graph, masses: Floats, labels: Labels, count: int) -> tuple[Graph, Floats]:
+    """The graph with a node for each community, and the communities' masses.
+
+    Its strengths are the weights inside the communities, counted from both ends.
+    """
     indptr, indices, weights, _ = graph
     first = np.full(count, -1, np.int32)
     following = np.empty(len(labels), np.int32)
-    totals = np.zeros(count)
+    totals, inners = np.zeros(count), np.zeros(count)
     for node in range(len(labels)):
         following[node] = first[labels[node]]
         first[labels[node]] = node
         totals[labels[node]] += masses[node]
     room = min(len(indices), count * count) + 1
-    new_indptr, new_indices, new_weights = (
-        np.zeros(count + 1, np.uint32),
-        np.empty(room, np.uint32),
-        np.empty(room),
-    )
-    links = np.zeros(count)
-    linked = np.empty(count + 1, np.uint32)
+    row_starts, neighbours, sums = np.zeros(count + 1, np.uint32), np.empty(room, np.uint32), np.empty(room)
+    links, linked = np.zeros(count), np.empty(count + 1, np.uint32)
     used = 0
     for community in range(count):
         found = 0
@@ -113,66 +202,15 @@ def _aggregate(graph: Graph, masses: Floats, labels: Labels, count: int) -> tupl
         while node >= 0:
             for entry in range(indptr[node], indptr[node + 1]):
                 label = np.uint32(labels[indices[entry]])
-                linked[found] = label
+                linked[np.uint32(found)] = label
                 found += links[label] == 0
                 links[label] += weights[entry] if len(weights) else 1.0
             node = following[node]
+        inners[community] = links[community]
         for place in range(found):
             label = linked[place]
-            new_indices[used], new_weights[used] = label, links[label]
+            neighbours[np.uint32(used)], sums[np.uint32(used)] = label, links[label]
             used += label != community
             links[label] = 0
-        new_indptr[community + 1] = used
-    return Graph(new_indptr, new_indices[:used], new_weights[:used], totals), totals
-
-
-@kernel
-def repair(
-    graph: Graph,
-    masses: Floats,
-    price: float,
-    labels: Labels,
-    active: np.ndarray,
-    sweeps: float,
-    state: State,
-) -> None:
-    """Move the active nodes, then merge communities level by level, in place."""
-    move_nodes(graph, masses, price, labels, active, int(sweeps * len(labels)), state)
-    count = _compact(labels)
-    upper = labels
-    while True:
-        graph, masses = _aggregate(graph, masses, upper, count)
-        upper = np.arange(count, dtype=np.int32)
-        if not move_nodes(graph, masses, price, upper, np.ones(count, np.bool_), 8 * count, state):
-            break
-        count = _compact(upper)
-        for node in range(len(labels)):
-            labels[node] = upper[labels[node]]
-
-
-@kernel
-def make_child(
-    graph: Graph, masses: Floats, price: float, mother: Labels, father: Labels, fresh: bool, seed: int
-) -> Labels:
-    """Overlay some of the father's communities on the mother's, dissolve a few of the rest, and repair."""
-    state = seeded(seed)
-    n_nodes = len(mother)
-    labels = np.arange(n_nodes, dtype=np.int32)
-    if not fresh:
-        chance = np.empty(n_nodes)
-        for label in range(n_nodes):
-            chance[label] = uniform(state)
-        shift = below(state, n_nodes)
-        number = np.full(2 * n_nodes, -1, np.int32)
-        for node in range(n_nodes):
-            if chance[father[node]] < OVERLAID_SHARE:
-                label = n_nodes + father[node]
-            elif chance[(mother[node] + shift) % n_nodes] > 1 - DISSOLVED_SHARE:
-                continue
-            else:
-                label = mother[node]
-            if number[label] < 0:
-                number[label] = node
-            labels[node] = number[label]
-    repair(graph, masses, price, labels, np.ones(n_nodes, np.bool_), 6.0, state)
-    return labels
+        row_starts[community + 1] = used
+    return Graph(row_starts, neighbours[:used], sums[:used], inners), totals

@@ -11,13 +11,12 @@ from paretoscope.network import Network
 from paretoscope.rng import below, scramble, seeded
 from paretoscope.search import search
 from paretoscope.settings import Settings
-from paretoscope.solution import values_of
+from paretoscope.solution import Snapshot, values_of
 
 NullFronts = tuple[Floats, ...]
 """For each null network, a row of objective values for each point of its front."""
 
-SWAPS_PER_EDGE = 2
-ATTEMPTS_PER_EDGE = 20
+MOST_ROUNDS = 20
 
 
 def null_network(network: Network, model: str, seed: int) -> Network:
@@ -25,7 +24,9 @@ def null_network(network: Network, model: str, seed: int) -> Network:
     rng = np.random.default_rng(seed)
     if model == "degrees":
         sources, targets = network.sources.astype(np.uint32), network.targets.astype(np.uint32)
-        _swap_edges(sources, targets, rng.integers(2**63))
+        # One round replaces nearly every edge of a sparse network; a small one can afford many.
+        wanted = max(int(0.9 * network.n_edges), min(10 * network.n_edges, 5_000))
+        _swap_edges(sources, targets, wanted, rng.integers(2**63))
     else:
         sources, targets = _random_pairs(network.n_linked, network.n_edges, rng)
     n_nodes = int(targets.max()) + 1
@@ -40,11 +41,16 @@ def null_network(network: Network, model: str, seed: int) -> Network:
 
 def null_search(network: Network, settings: Settings) -> Iterator[NullFronts]:
     """Search the null networks side by side, and yield their fronts after each generation."""
-    count = settings.nulls or (1 if settings.null_model == "gnm" else 3)
+    count = 3
     if settings.operators == "guided":
-        settings = replace(settings, generations=2)
+        # One repair comes close to what noise has to offer, so large networks get a short search.
+        count = int(np.clip(10_000 // network.n_edges, count, 8))
+        children = int(np.clip(80_000 // network.n_edges, 8, 192))
+        population = min(children, 24)
+        settings = replace(settings, population=population, generations=children // population)
+    count = settings.nulls or (1 if settings.null_model == "gnm" else count)
 
-    def start(seed: int) -> Iterator:
+    def start(seed: int) -> Iterator[Snapshot]:
         return search(null_network(network, settings.null_model, seed), replace(settings, seed=seed))
 
     searches = parallel_map(
@@ -72,7 +78,7 @@ def _edge_key(one: int, other: int) -> np.uint64:
 
 @kernel
 def _slot(table: np.ndarray, key: np.uint64) -> np.uint64:
-    """Where a key is, or would go, in an open hash table."""
+    """Where a key is, or would go, in a hash table with linear probing."""
     mask = np.uint64(len(table) - 1)
     slot = scramble(key) & mask
     while table[slot] != key and table[slot] != 0:
@@ -81,37 +87,42 @@ def _slot(table: np.ndarray, key: np.uint64) -> np.uint64:
 
 
 @kernel
-def _swap_edges(sources: Indices, targets: Indices, seed: int) -> None:
-    """Turn pairs of edges ab, cd into ad, cb in place, never making a loop or a repeat."""
+def _swap_edges(sources: Indices, targets: Indices, wanted: int, seed: int) -> None:
+    """Turn pairs of edges ab, cd into ad, cb in place, never making a loop or a repeat.
+
+    Each round offers every edge one swap. The rounds end once `wanted` swaps are made.
+    """
     state = seeded(seed)
     n_edges = len(sources)
     room = 8
-    while room < 6 * n_edges:
+    while room < 4 * n_edges:
         room *= 2
+    table, present = np.empty(room, np.uint64), np.empty(room, np.bool_)
+    slots = np.empty(n_edges, np.uint32)
     swaps = 0
-    for _ in range(ATTEMPTS_PER_EDGE):
-        table = np.zeros(room, np.uint64)
+    for _ in range(MOST_ROUNDS):
+        # Removed edges keep their slots until the next round, which leaves room for two new ones a swap.
+        table[:], present[:] = 0, False
         for edge in range(n_edges):
             key = _edge_key(sources[edge], targets[edge])
-            table[_slot(table, key)] = key
+            slots[edge] = _slot(table, key)
+            table[slots[edge]], present[slots[edge]] = key, True
         for edge in range(n_edges):
             draw = below(state, 2 * n_edges)
             other = draw >> 1
             a, b = sources[edge], targets[edge]
             c, d = (sources[other], targets[other]) if draw & 1 else (targets[other], sources[other])
             first, second = _edge_key(a, d), _edge_key(c, b)
-            if (
-                a == d
-                or c == b
-                or first == second
-                or table[_slot(table, first)]
-                or table[_slot(table, second)]
-            ):
+            first_slot = _slot(table, first)
+            if a == d or c == b or present[first_slot] or present[_slot(table, second)]:
                 continue
-            table[_slot(table, first)] = first
-            table[_slot(table, second)] = second
+            present[slots[edge]] = present[slots[other]] = False
+            table[first_slot] = first
+            slots[edge], slots[other] = first_slot, _slot(table, second)
+            table[slots[other]] = second
+            present[slots[edge]] = present[slots[other]] = True
             sources[edge], targets[edge] = min(a, d), max(a, d)
             sources[other], targets[other] = min(c, b), max(c, b)
             swaps += 1
-        if swaps >= SWAPS_PER_EDGE * n_edges:
+        if swaps >= wanted:
             return

@@ -13,6 +13,8 @@ CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_O
 MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FITNESS = range(7, 12)
 COLUMNS = 12
 
+_MANY_ROWS = 32
+
 
 @kernel
 def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool, pair_terms: bool) -> Floats:
@@ -22,10 +24,9 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     `pair_terms` (O9).
     """
     scores = np.zeros((len(rows), COLUMNS))
-    inside = np.empty(len(graph.strengths))
+    insides = _weight_inside_many(graph, rows) if len(rows) >= _MANY_ROWS else _weight_inside(graph, rows)
     for row in range(len(rows)):
-        labels = rows[row]
-        _weight_inside(graph, labels, inside)
+        labels, inside = rows[row], insides[row]
         sizes = _add_community_terms(graph, labels, inside, size_weighted, scores[row])
         if node_terms:
             _add_node_terms(graph, labels, inside, sizes, size_weighted, scores[row])
@@ -35,21 +36,49 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
 
 
 @kernel
-def _weight_inside(graph: Graph, labels: Labels, inside: Floats) -> None:
-    """in(u) for every node."""
+def _weight_inside(graph: Graph, rows: Labels) -> Floats:
+    """in(u) for every row and node."""
     indptr, indices, weights, _ = graph
-    for node in range(len(labels)):
-        label = labels[node]
-        if len(weights):
-            total = 0.0
-            for entry in range(indptr[node], indptr[node + 1]):
-                total += weights[entry] * (labels[indices[entry]] == label)
-            inside[node] = total
-        else:
-            count = 0
-            for entry in range(indptr[node], indptr[node + 1]):
-                count += labels[indices[entry]] == label
-            inside[node] = count
+    insides = np.empty(rows.shape)
+    for row in range(len(rows)):
+        labels = rows[row]
+        for node in range(len(labels)):
+            label, count, total = labels[node], 0, 0.0
+            if len(weights):
+                for entry in range(indptr[node], indptr[node + 1]):
+                    total += weights[entry] * (labels[indices[entry]] == label)
+            else:
+                for entry in range(indptr[node], indptr[node + 1]):
+                    count += labels[indices[entry]] == label
+            insides[row, node] = total + count
+    return insides
+
+
+@kernel
+def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
+    """The same with the rows innermost, so that one vector instruction tests an edge in many partitions."""
+    indptr, indices, weights, _ = graph
+    n_rows, n_nodes = rows.shape
+    width = -(-n_rows // 8) * 8
+    columns = np.zeros((n_nodes, width), np.int32)
+    for node in range(n_nodes):
+        for row in range(n_rows):
+            columns[node, row] = rows[row, node]
+    insides, totals, counts = np.empty(rows.shape), np.zeros(width), np.zeros(width, np.int32)
+    for node in range(n_nodes):
+        for entry in range(indptr[node], indptr[node + 1]):
+            neighbour = indices[entry]
+            if len(weights):
+                weight = weights[entry]
+                for row in range(width):
+                    totals[row] += weight * (columns[neighbour, row] == columns[node, row])
+            else:
+                for row in range(width):
+                    counts[row] += columns[neighbour, row] == columns[node, row]
+        for row in range(n_rows):
+            insides[row, node] = totals[row] + counts[row]
+        totals[:], counts[:] = 0, 0
+    return insides
 
 
 @kernel
@@ -64,16 +93,15 @@ def _add_community_terms(
     """Add the objectives that need only n_S, m_S and c_S, and return the sizes."""
     n_nodes = len(labels)
     count = 0
-    for label in labels:
-        count = max(count, label + 1)
+    for node in range(n_nodes):
+        count = max(count, labels[node] + 1)
     sizes, inners, cuts = np.zeros(count), np.zeros(count), np.zeros(count)
-    edges = 0.0
+    edges = len(graph.indices) / 2  # Weights have mean 1.
     for node in range(n_nodes):
         label = np.uint32(labels[node])
         sizes[label] += 1
         inners[label] += inside[node] / 2
         cuts[label] += graph.strengths[node] - inside[node]
-        edges += graph.strengths[node] / 2
     for community in range(count):
         size, inner, cut = sizes[community], inners[community], cuts[community]
         share = size / n_nodes if size_weighted else 1.0

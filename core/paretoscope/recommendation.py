@@ -1,4 +1,4 @@
-"""The recommended answer."""
+"""The recommended answer: the front point that a block model fits best, refined under that model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from paretoscope.arrays import Floats
+from paretoscope.blockmodel import Blocks, Costs, count_blocks, fit, unexplained_triangles
+from paretoscope.graph import Graph, graph_from_edges
+from paretoscope.jit import parallel_map
+from paretoscope.network import Network
 from paretoscope.picks import max_modularity
+from paretoscope.refinement import confidence_in, discounted, refine
 from paretoscope.settings import Settings
-from paretoscope.solution import Solution
+from paretoscope.solution import Solution, make_solution
+
+ENTROPY_SHARE = 0.9
+LENIENT_ENTROPY_SHARE = 0.6
+"""Near the limit of detection, no front point pays for the whole entropy of its labels."""
+TRIANGLE_SURCHARGE = 5.0
+"""Friends of friends make dense spots that are no communities, so labels cost more where triangles abound."""
+MOST_ENTROPY_SHARE = 1.6
+LEAST_MODULARITY_SHARE = 0.6
+"""Under heavy costs, one giant and a crumb fit best. An answer must keep this much of the front's modularity."""
+FINER_START = 1.5
+"""Sampling dissolves surplus communities but cannot make new ones, so one chain starts this much finer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +46,62 @@ class Recommendation:
 
 
 def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
-    origin = max_modularity(front, settings)
-    network, labels = origin.network, origin.labels
-    ends = np.concatenate([network.sources, network.targets])
-    inside = np.tile(labels[network.sources] == labels[network.targets], 2)
-    return Recommendation(origin, origin, np.bincount(ends, inside) / np.bincount(ends))
+    """Refine the best-fitting front point and a finer one, and keep whichever then fits best."""
+    network, seed = front[0].network, settings.seed
+    graph, lenient = _model(network)
+    blocks = dict(
+        zip(front, parallel_map(lambda point: count_blocks(graph, point.labels), front), strict=True)
+    )
+    floor = max(LEAST_MODULARITY_SHARE * max(each.modularity for each in blocks.values()), 1e-9)
+
+    def unrefined(point: Solution) -> Recommendation:
+        return Recommendation(point, point, confidence_in(graph, point.labels, lenient, seed))
+
+    if all(each.modularity < floor for each in blocks.values()):
+        return unrefined(max_modularity(front, settings))
+    plausible, lenient = _best_point(blocks, lenient, floor)
+    triangles = unexplained_triangles(graph, plausible.labels, blocks[plausible], seed)
+    share = min(ENTROPY_SHARE * (1 + TRIANGLE_SURCHARGE * triangles), MOST_ENTROPY_SHARE)
+    strict = lenient._replace(entropy=lenient.entropy * share / LENIENT_ENTROPY_SHARE)
+    best, costs = _best_point(blocks, strict, floor)
+    wanted = FINER_START * plausible.n_communities
+    origins = best, min(front, key=lambda point: abs(np.log(point.n_communities / wanted)))
+    chains = parallel_map(lambda i: refine(graph, origins[i].labels, costs, 2 * seed + i), range(2))
+
+    doubt = min(chain.doubt for chain in chains)
+    costs = costs._replace(entropy=max(discounted(costs, doubt).entropy, min(costs.entropy, 0.7)))
+    outcomes = [count_blocks(graph, chain.labels) for chain in chains]
+    fits = [fit(outcome, costs) if outcome.modularity >= floor else -np.inf for outcome in outcomes]
+    winner = int(fits[1] > fits[0] + 1e-6)
+    # Where nodes are in doubt, the likeliest labels fit a little worse than a local optimum does.
+    if fits[winner] + doubt * graph.n_nodes / 2 < fit(blocks[best], costs) - 1e-6:
+        return unrefined(best)
+    solution = make_solution(network, chains[winner].labels, settings)
+    origin = next((point for point in front if point.id == solution.id), origins[winner])
+    return Recommendation(solution, origin, chains[winner].confidence)
+
+
+def _model(network: Network) -> tuple[Graph, Costs]:
+    """The graph as the block model sees it, and lenient costs for it."""
+    graph, mean_square = network.graph, 1.0
+    if network.weights is not None and len(graph.weights):
+        # The model counts edges; square roots keep a few huge weights from drowning out all the rest.
+        graph = graph_from_edges(graph.n_nodes, network.sources, network.targets, np.sqrt(network.weights))
+        mean_square = float(np.mean(graph.weights**2)) if len(graph.weights) else 1.0
+    density = 2 * graph.n_edges / (graph.n_nodes * (graph.n_nodes - 1))
+    # The variance of a pair's weight over its mean, which is 1 for Poisson counts.
+    dispersion = max(mean_square - density, 0.02)
+    fullness = (1 - density) / mean_square
+    return graph, Costs(1 / dispersion, fullness, LENIENT_ENTROPY_SHARE, float(np.log(graph.n_edges)) / 2)
+
+
+def _best_point(blocks: dict[Solution, Blocks], costs: Costs, floor: float) -> tuple[Solution, Costs]:
+    """The best-fitting point above the modularity floor, with the costs eased until no coarser one beats it."""
+    eligible = [point for point in blocks if blocks[point].modularity >= floor]
+    for _ in range(10):
+        best = max(eligible, key=lambda point: fit(blocks[point], costs))
+        coarser = (each for point, each in blocks.items() if 1 < point.n_communities < best.n_communities)
+        if all(fit(each, costs) <= fit(blocks[best], costs) for each in coarser):
+            break
+        costs = costs._replace(entropy=0.85 * costs.entropy, community=0.85 * costs.community)
+    return best, costs

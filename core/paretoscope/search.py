@@ -30,6 +30,8 @@ class Operators(Protocol):
     population: int
     generations: int | None
     """None stops when the front settles."""
+    patience: int
+    """Generations without gain after which the front counts as settled."""
     front_room: int
     """How many times the population size the front may grow to before crowding thins it."""
     keeps_duplicates: bool
@@ -39,15 +41,13 @@ class Operators(Protocol):
     def start(self, places: Floats, seeds: Integers) -> tuple[np.ndarray, Labels]:
         """Genes and labels of random individuals, whose `places` in the population run from 0 to 1."""
 
-    def pair(
-        self, genes: np.ndarray, winners: Integers, generation: int, rng: np.random.Generator
-    ) -> Integers:
-        """The two parents of each child, given two tournament winners for each."""
+    def plan(self, genes: np.ndarray, winners: Integers, rng: np.random.Generator) -> np.ndarray:
+        """A row that says how to make each child, given two tournament winners for each."""
 
     def breed(
-        self, genes: np.ndarray, labels: list[Labels], couples: Integers, seeds: Integers
+        self, genes: np.ndarray, labels: list[Labels], plans: np.ndarray, seeds: Integers
     ) -> tuple[np.ndarray, Labels]:
-        """Genes and labels of a child of each couple."""
+        """Genes and labels of the planned children."""
 
 
 class _Brood(NamedTuple):
@@ -81,7 +81,7 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
     budget = operators.generations if settings.generations is None else settings.generations
     direction = signs(settings.objectives)
     rng = np.random.default_rng(settings.seed)
-    settling = _Settling()
+    settling = _Settling(operators.patience)
 
     def make_brood(make: Callable[..., tuple[np.ndarray, Labels]], plans: np.ndarray) -> _Brood:
         seeds = draw_seeds(rng, size)
@@ -125,7 +125,7 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
         # Members stand best first, so the lower of two random places wins a binary tournament.
         winners = rng.integers(len(members), size=(2, size, 2)).min(axis=0)
         breed = partial(operators.breed, genes, [member.labels for member in members])
-        brood = make_brood(breed, operators.pair(genes, winners, generation, rng))
+        brood = make_brood(breed, operators.plan(genes, winners, rng))
 
 
 def _solution(network: Network, brood: _Brood, row: int) -> Solution:
@@ -152,18 +152,18 @@ def _distinct_front(costs: Floats, ids: Integers, rank: Integers) -> Integers:
 class _Settling:
     """Tells when the front has stopped gaining hypervolume."""
 
-    PATIENCE = 3
-    GAIN = 0.005
+    GAIN = 0.02
     MOST_GENERATIONS = 60
 
-    def __init__(self) -> None:
+    def __init__(self, patience: int) -> None:
+        self._patience = patience
         self._fronts: list[Floats] = []
 
     def settled(self, front: Floats) -> bool:
         self._fronts.append(front)
-        if len(self._fronts) <= self.PATIENCE + 1:
+        if len(self._fronts) <= self._patience + 1:
             return False
-        earlier = self._fronts[-1 - self.PATIENCE]
+        earlier = self._fronts[-1 - self._patience]
         corner = pareto.reference_point(np.concatenate([earlier, front]))
         gained = pareto.hypervolume(front, corner) > (1 + self.GAIN) * pareto.hypervolume(earlier, corner)
         return not gained or len(self._fronts) > self.MOST_GENERATIONS

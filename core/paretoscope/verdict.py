@@ -1,15 +1,24 @@
 """Whether a network has more community structure than chance gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import stdtr
 
+from paretoscope.arrays import Labels
+from paretoscope.blockmodel import count_blocks
 from paretoscope.jit import parallel_map
-from paretoscope.moves import make_child
+from paretoscope.moves import louvain
 from paretoscope.network import Network
 from paretoscope.nulls import null_network
-from paretoscope.objectives import OBJECTIVES, evaluate
+from paretoscope.report import counted
+
+SIGNIFICANCE = 0.01
+LEAST_EXCESS = 1.02
+"""On a large network, even a generator's quirk is significant; so the excess must be this big too."""
+CLEAR_EXCESS = 1.15
+FAR_EXCESS = 1.25
+_PROBE_SWEEPS = 4
 
 
 @dataclass(frozen=True)
@@ -19,10 +28,16 @@ class Evidence:
     modularity: float
     null_modularities: tuple[float, ...]
     p_value: float
+    weights_ignored: bool = False
+    """The links alone gave the evidence, where the weighted network did not."""
+
+    def exceeds_nulls_by(self, factor: float) -> bool:
+        return self.modularity > factor * float(np.mean(self.null_modularities)) + 1e-9
 
     @property
     def has_communities(self) -> bool:
-        return self.p_value < 0.01
+        beats_all = self.modularity > max(self.null_modularities) + 1e-9
+        return beats_all and self.p_value < SIGNIFICANCE and self.exceeds_nulls_by(LEAST_EXCESS)
 
 
 @dataclass(frozen=True)
@@ -39,23 +54,52 @@ class Verdict:
 
 def gather_evidence(network: Network, seed: int) -> Evidence:
     """Test the network against null networks at equal effort. The objectives of a run play no part."""
+    evidence = _test(network, seed)
+    if evidence.has_communities or not len(network.graph.weights):
+        return evidence
+    # Shuffling very uneven weights builds tight little groups, which can outscore real communities.
+    by_links = _test(replace(network, weights=None), seed)
+    return replace(by_links, weights_ignored=True) if by_links.has_communities else evidence
+
+
+def give_verdict(evidence: Evidence, network: Network, labels: Labels) -> Verdict:
+    """Put the evidence into words, for the partition with these labels."""
+    if not evidence.has_communities:
+        sentence = "No evidence of communities: random networks with the same degrees divide about as well."
+        return Verdict(False, sentence, evidence)
+    graph = replace(network, weights=None).graph if evidence.weights_ignored else network.graph
+    if count_blocks(graph, labels).modularity < evidence.modularity / 3:
+        advice = "ignoring the weights" if evidence.weights_ignored else "other objectives or a longer search"
+        sentence = f"The network has communities, but this answer misses them: try {advice}."
+        return Verdict(True, sentence, evidence)
+    lone = network.n_nodes - network.n_linked
+    found = f"{labels.max() + 1:,} communities" + (f" and {counted(lone, 'isolated node')}" if lone else "")
+    strength = "far stronger" if evidence.exceeds_nulls_by(FAR_EXCESS) else "stronger"
+    basis = ", judged by the links without their weights" if evidence.weights_ignored else ""
+    return Verdict(
+        True, f"{found}, {strength} than in random networks with the same degrees{basis}.", evidence
+    )
+
+
+def _test(network: Network, seed: int) -> Evidence:
+    """Start with a few null networks, and add more only if the case is close."""
+    few = int(np.clip(15_000 // network.n_edges, 3, 39))
+    many = max(few, 19 if network.n_edges < 200_000 else 7)
+    seeds = np.random.default_rng([seed, 3]).integers(2**53, size=many + 1).tolist()
 
     def probe(index: int) -> float:
-        subject = null_network(network, "degrees", seed + index) if index else network
-        graph = subject.graph
-        start = np.zeros(graph.n_nodes, np.int32)
-        labels = make_child(graph, graph.strengths, 0.5 / graph.n_edges, start, start, True, seed + index)
-        return float(evaluate(subject, labels[None], [OBJECTIVES["modularity"]], "sum")[0, 0])
+        graph = (null_network(network, "degrees", seeds[index]) if index else network).graph
+        return count_blocks(graph, louvain(graph, 1.0, _PROBE_SWEEPS, seeds[index])).modularity
 
-    found, *nulls = parallel_map(probe, range(7))
-    score = (found - np.mean(nulls)) / (np.std(nulls, ddof=1) * 1.08 + 1e-9)
-    return Evidence(found, tuple(nulls), float(stdtr(5, -score)))
+    found, *nulls = parallel_map(probe, range(few + 1))
+    evidence = _weigh(found, nulls)
+    clear = evidence.has_communities and evidence.exceeds_nulls_by(CLEAR_EXCESS)
+    if clear or not evidence.exceeds_nulls_by(1.01):
+        return evidence
+    return _weigh(found, nulls + parallel_map(probe, range(few + 1, many + 1)))
 
 
-def give_verdict(evidence: Evidence, labels: np.ndarray) -> Verdict:
-    """Put the evidence into words, for the partition with these labels."""
-    if evidence.has_communities:
-        sentence = f"{labels.max() + 1} communities, stronger than in random networks with the same degrees."
-    else:
-        sentence = "No evidence of communities: random networks with the same degrees divide just as well."
-    return Verdict(evidence.has_communities, sentence, evidence)
+def _weigh(found: float, nulls: list[float]) -> Evidence:
+    """A one-sided t-test of whether `found` could be one more draw like the nulls."""
+    spread = np.std(nulls, ddof=1) * np.sqrt(1 + 1 / len(nulls)) + 1e-9
+    return Evidence(found, tuple(nulls), float(stdtr(len(nulls) - 1, (np.mean(nulls) - found) / spread)))
