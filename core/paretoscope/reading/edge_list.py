@@ -31,6 +31,7 @@ _SPREADSHEET_ERRORS = r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)"
 
 def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
     table = find_table(grid, options.header, partial(_surely_header, options), _maybe_header)
+    table = _without_total(table)
     body, names = table.body, table.names
     if not len(body):
         raise InputError("No usable edges: the file has no rows of data.")
@@ -44,7 +45,7 @@ def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
     konect = _konect_header(grid)
     sources, targets = _end_cells(body, ends)
     if "bip" in konect:
-        sources, targets = two_mode_ids("L", sources), two_mode_ids("R", targets)
+        sources, targets = _two_mode_ids("L", sources), _two_mode_ids("R", targets)
     has_source, has_target = filled(sources), filled(targets)
     complete, lone = has_source & has_target, has_source ^ has_target
     lone_ids = pc.if_else(has_source, sources, targets).filter(lone)
@@ -86,7 +87,21 @@ def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
     )
 
 
-def two_mode_ids(side: str, numbers: Cells) -> Cells:
+def _without_total(table: Table) -> Table:
+    """Drop a last row such as `Total,,120`, which has a sum and no second node."""
+    body = table.body
+    if len(body) < 2:
+        return table
+    label, *rest = filter(None, body.row(len(body) - 1))
+    is_total = (
+        vocabulary.is_total(label) and rest and all(map(is_number, rest)) and len(rest) < body.width - 1
+    )
+    if not is_total:
+        return table
+    return Table(table.header, body[:-1], (*table.notes, f"Skipped {body.place(len(body) - 1)} as a total."))
+
+
+def _two_mode_ids(side: str, numbers: Cells) -> Cells:
     return pc.replace_substring_regex(numbers, "^(.)", side + r"\1")
 
 
@@ -181,7 +196,7 @@ def _end_cells(body: Grid, ends: tuple[int, int]) -> tuple[Cells, Cells]:
         ):
             row = int(failed.argmax())
             raise InputError(
-                f"In {body.place(row)}, column {position + 1}, {column[row]} is a spreadsheet error and no node. "
+                f"In {body.place(row)}, column {position + 1}, {column[row]} is a spreadsheet error. "
                 "Correct or delete that row."
             )
     # pandas turns a column of whole numbers into 1.0, 2.0... as soon as it has a gap.
@@ -243,10 +258,9 @@ def _direction(table: Table, konect: list[str]) -> bool | None:
 def _lone_notes(rows: Grid, ids: Cells) -> list[str]:
     if not len(rows):
         return []
+    ending = "..." if len(rows) > 5 else "."
     examples = ", ".join(f"{rows.place(at)} ({shown(ids[at])})" for at in range(min(len(rows), 5)))
-    return [
-        f"{counted(len(rows), 'row')} with one node and no edge: {examples}{'...' if len(rows) > 5 else '.'}"
-    ]
+    return [f"{counted(len(rows), 'row')} with one node and no edge: {examples}{ending}"]
 
 
 def _stands_alone(ids: Sequence[object], sources: np.ndarray, targets: np.ndarray) -> bool:

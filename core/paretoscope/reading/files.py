@@ -84,8 +84,12 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Text with plain line ends, and its encoding: a byte-order mark's, else UTF-8, else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
+    if not data.strip(b"\xef\xbb\xbf\xff\xfe"):
+        return "", "utf-8"
     if encoding is None:
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        if decoded.contains_replacement_characters:
+            raise InputError("This is not a text file, or its encoding is an unusual one that must be set.")
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     else:
         try:

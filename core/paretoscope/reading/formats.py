@@ -20,6 +20,7 @@ from paretoscope.reading.numbers import shown
 from paretoscope.reading.options import WHITESPACE, ParseOptions, Upload
 from paretoscope.reading.pajek import read_pajek
 from paretoscope.reading.raw import RawNetwork
+from paretoscope.reading.spellings import reconcile
 from paretoscope.reading.tables import without_comments
 
 _MARKUP = re.compile(rb"\s*<(\?xml|!--|!doctype|(\w+:)?(graphml|gexf|html|graph)[\s>])", re.I)
@@ -113,13 +114,13 @@ def _read_grid(grid: Grid, options: ParseOptions) -> RawNetwork:
     if not len(grid):
         raise InputError("No usable edges: the file has no rows of data.")
     may_be_matrix = options.format == "matrix" or (options.format is None and options.columns is None)
-    return (read_matrix(grid, options) if may_be_matrix else None) or read_edge_list(grid, options)
+    return (read_matrix(grid, options) if may_be_matrix else None) or reconcile(read_edge_list(grid, options))
 
 
 def _read_workbook(data: bytes, options: ParseOptions) -> RawNetwork:
     sheets = workbook.read_sheets(data)
-    chosen = workbook.edge_sheet(sheets, options.sheet)
-    raw = _read_grid(sheets.pop(chosen), options)
+    chosen, names = workbook.edge_sheet(sheets, options.sheet), tuple(sheets)
+    raw = replace(_read_grid(sheets.pop(chosen), options), sheets=names)
     raw = replace(raw, report=replace(raw.report, format=f"{raw.report.format} in the sheet {shown(chosen)}"))
     if node_sheet := workbook.sheet_named(sheets, workbook.NODE_SHEETS):
         try:

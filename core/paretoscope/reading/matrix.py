@@ -17,7 +17,7 @@ from paretoscope.reading.numbers import is_number, parse_numbers, shown
 from paretoscope.reading.options import FORMATS, ParseOptions
 from paretoscope.reading.raw import EdgeColumn, RawNetwork, number_nodes
 from paretoscope.reading.tables import is_running_number, unguarded, without_comments
-from paretoscope.reading.vocabulary import key, named_ends, numbered_ends
+from paretoscope.reading.vocabulary import is_total, key, named_ends, numbered_ends
 from paretoscope.report import ImportReport
 
 _NO_EDGE = ["0", "", "0.0", "0,0", "-", ".", "NA", "NaN", "nan", "FALSE", "False", "false"]
@@ -40,7 +40,7 @@ def read_matrix(grid: Grid, options: ParseOptions) -> RawNetwork | None:
     if layout is None:
         if insist:
             raise InputError(
-                f"A matrix with no names must be square, but this has {len(grid):,} rows and {grid.width:,} columns."
+                f"A matrix with no names must be square, but this one is {len(grid):,} by {grid.width:,}."
             )
         return None
     body = layout.body
@@ -51,11 +51,20 @@ def read_matrix(grid: Grid, options: ParseOptions) -> RawNetwork | None:
                 f"Rows and columns of a matrix need distinct names, but one is {shown(repeated)}."
             )
     rows, columns, values = matrix_entries(body, layout.first_column, options.decimal)
-    ids, (row_nodes, column_nodes) = number_nodes(*map(unguarded, map(text_cells, layout[2:])))
-    notes: tuple[str, ...] = ()
-    if set(layout.row_names) != set(layout.column_names):
-        notes = ("Rows and columns have different names; each name is a node.",)
-    report = ImportReport(FORMATS["matrix"], notes=notes)
+    notes: list[str] = []
+    row_names, column_names = layout.row_names, layout.column_names
+    if _is_margin(row_names, rows, columns, values):
+        row_names, kept = row_names[:-1], rows < len(row_names) - 1
+        rows, columns, values = rows[kept], columns[kept], values[kept]
+        notes.append("Skipped the last row as a total.")
+    if _is_margin(column_names, columns, rows, values):
+        column_names, kept = column_names[:-1], columns < len(column_names) - 1
+        rows, columns, values = rows[kept], columns[kept], values[kept]
+        notes.append("Skipped the last column as a total.")
+    ids, (row_nodes, column_nodes) = number_nodes(*map(unguarded, map(text_cells, (row_names, column_names))))
+    if set(row_names) != set(column_names):
+        notes.append("Rows and columns have different names; each name is a node.")
+    report = ImportReport(FORMATS["matrix"], notes=tuple(notes))
     raw = matrix_network(ids, row_nodes[rows], column_nodes[columns], values, report)
 
     def place(edge: int) -> str:
@@ -88,6 +97,14 @@ def matrix_network(
     weights: dict[str, EdgeColumn] = {} if (values == 1).all() else {"the cells": lambda: values}
     report = replace(report, weight=next(iter(weights), None))
     return RawNetwork(ids, rows, columns, report, weights, default_weight=None)
+
+
+def _is_margin(names: list[str], along: Integers, across: Integers, values: Floats) -> bool:
+    """Whether the last row or column is called a total, and is one."""
+    last = along == len(names) - 1
+    return is_total(names[-1]) and np.allclose(
+        np.bincount(across, values * last), np.bincount(across, values * ~last)
+    )
 
 
 def _find_layout(grid: Grid, insist: bool) -> _Layout | None:

@@ -14,6 +14,7 @@ from paretoscope.limits import check_limit
 from paretoscope.reading.grid import Cells, Grid, filled, matches
 from paretoscope.reading.numbers import is_number, shown
 from paretoscope.reading.raw import RawNetwork
+from paretoscope.reading.spellings import lookalike_notes
 from paretoscope.reading.tables import Table, find_table, unguarded, without_comments
 from paretoscope.reading.vocabulary import ID_COLUMNS, key
 from paretoscope.report import counted
@@ -56,7 +57,11 @@ def join_grid(raw: RawNetwork, grid: Grid) -> RawNetwork:
     values = pd.DataFrame(
         {name: typed_cells(column, grid.delimiter != ",") for name, column in cells.items()}
     )
-    return _join(raw, texts, values)
+    groups = [pc.unique(column) for name, column in cells.items() if values[name].dtype == "str"]
+    notes = [
+        note for found in groups if len(found) < len(values) for note in lookalike_notes(found, "values")
+    ]
+    return _join(raw, texts, values).noting(*notes)
 
 
 def join_frame(raw: RawNetwork, nodes: pd.DataFrame | pd.Series | Mapping[Hashable, Hashable]) -> RawNetwork:
@@ -131,8 +136,9 @@ def _join(
     raw: RawNetwork, keys: pd.DataFrame, values: pd.DataFrame, ids: pd.Series | None = None
 ) -> RawNetwork:
     """Match rows to nodes by whichever of the columns in `keys` names the most nodes."""
-    texts = keys.astype("str")
-    pairs = [(own, name) for own in ([ids] if ids is not None else _id_columns(raw)) for name in texts]
+    texts = keys.astype("str").apply(lambda column: column.str.normalize("NFC"))
+    known = [own.str.normalize("NFC") for own in ([ids] if ids is not None else _id_columns(raw))]
+    pairs = [(own, name) for own in known for name in texts]
     matched = [int(own.isin(texts[name]).sum()) for own, name in pairs]
     if not max(matched, default=0):
         raise InputError(f"The node table names none of the network's nodes, such as {shown(raw.ids[0])}.")
@@ -145,7 +151,7 @@ def _join(
             twice = values.index[values.index.duplicated()][0]
             raise InputError(f"The node table has rows for {shown(twice)} that disagree. Keep one of them.")
 
-    is_new = ~values.index.isin(ids) & ~values.index.isin([str(node) for node in raw.ids])
+    is_new = ~values.index.isin(ids) & ~values.index.isin(known[0])
     originals = dict(zip(texts[column], keys[column].astype(object), strict=True)) if is_new.any() else {}
     as_text = all(isinstance(node, str) for node in raw.ids)
     new = [text if as_text else originals[text] for text in values.index[is_new]]

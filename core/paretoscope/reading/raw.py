@@ -42,6 +42,7 @@ class RawNetwork:
     delimiter: str | None = None
     table: pd.DataFrame | None = None
     """The first rows of an edge list under its column names, for a preview."""
+    sheets: tuple[str, ...] = ()
 
     def noting(self, *notes: str) -> "RawNetwork":
         return replace(self, report=replace(self.report, notes=self.report.notes + notes))

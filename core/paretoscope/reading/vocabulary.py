@@ -66,6 +66,10 @@ def is_node_noun(name: str) -> bool:
     return name in _NODE_NOUNS or name.removesuffix("id").removesuffix("name") in _NODE_NOUNS
 
 
+def is_total(name: str) -> bool:
+    return key(name) in _words("total totals grandtotal sum all summe gesamt totale totaal somme suma")
+
+
 def weight_column(names: Iterable[str]) -> str | None:
     """The name that most likely stands for weights."""
     keys = {key(name): name for name in reversed(list(names))}

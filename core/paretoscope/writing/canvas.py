@@ -37,5 +37,5 @@ def figure_bytes(figure: "Figure", suffix: str) -> bytes:
     """A figure as PNG at 300 dots an inch, or as SVG or PDF. Pass users' text with `parse_math=False`."""
     stream = io.BytesIO()
     with _rendering:
-        figure.savefig(stream, format=suffix, dpi=DOTS_PER_INCH)
+        figure.savefig(stream, format=suffix, dpi=DOTS_PER_INCH, bbox_inches="tight")
     return stream.getvalue()
