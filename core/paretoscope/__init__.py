@@ -1,9 +1,36 @@
 """Multi-objective community detection."""
 
 from paretoscope.api import correlations, detect, evolve, score
+from paretoscope.communities import community_table
+from paretoscope.comparison import compare
 from paretoscope.errors import InputError
 from paretoscope.network import Network
 from paretoscope.objectives import Objective
-from paretoscope.reading import read
+from paretoscope.reading import Upload, read
+from paretoscope.studies.contestants import Contestant, gacd, moga_net, nsga_net
+from paretoscope.studies.problems import lfr_sweep
+from paretoscope.studies.study import Study
+from paretoscope.writing.exports import export
+from paretoscope.writing.runs import load_run
 
-__all__ = ["InputError", "Network", "Objective", "correlations", "detect", "evolve", "read", "score"]
+__all__ = [
+    "Contestant",
+    "InputError",
+    "Network",
+    "Objective",
+    "Study",
+    "Upload",
+    "community_table",
+    "compare",
+    "correlations",
+    "detect",
+    "evolve",
+    "export",
+    "gacd",
+    "lfr_sweep",
+    "load_run",
+    "moga_net",
+    "nsga_net",
+    "read",
+    "score",
+]

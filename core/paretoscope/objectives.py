@@ -62,7 +62,7 @@ OBJECTIVES: dict[str, Objective] = {objective.key: objective for objective in (
               "share of nodes with in(u) < d(u) / 2", _NO_CUT, "O7", kernels.FLAKE_ODF),
     Objective("modularity", "Modularity", True, "Inner edges beyond what the degrees alone would give.",
               "Σ m_S / m − ((2 m_S + c_S) / 2m)²",
-              "None that is trivial, but it merges communities of fewer than about √(m/2) edges.",
+              "None that is trivial, but it can merge communities of fewer than about √(m/2) edges.",
               "O8", kernels.MODULARITY),
     Objective("description_length", "Description length", False,
               "Bits needed to send the partition, and then the network given the partition.",
@@ -74,7 +74,8 @@ OBJECTIVES: dict[str, Objective] = {objective.key: objective for objective in (
               "O10", kernels.COMMUNITY_SCORE),
     Objective("internal_density", "Internal density", False,
               "The share of a community's possible inner edges that are missing.",
-              "1 − m_S / C(n_S, 2)", "Tiny cliques, such as linked pairs: no inner edge is missing.",
+              "1 − m_S / C(n_S, 2)",
+              "Tiny cliques, such as linked pairs: no inner edge is missing. A lone node scores worst.",
               "O11", kernels.INTERNAL_DENSITY),
 )}
 # fmt: on

@@ -18,11 +18,22 @@ class MaxMin:
     """The front point farthest from the null fronts, and why."""
 
     solution: Solution
-    distance: float
-    nearest_null: Floats
-    """The objective values of the null point to which the distance is measured."""
+    distances: Floats
+    """For each front point, how far its nearest null point is."""
+    nearest: Floats
+    """For each front point, the objective values of that null point."""
     wins: Floats
     """For each front point, the share of the null networks against which it is the farthest."""
+
+    @property
+    def distance(self) -> float:
+        """The winning distance."""
+        return float(self.distances.max())
+
+    @property
+    def nearest_null(self) -> Floats:
+        """The null point to which the winning distance is measured."""
+        return self.nearest[self.distances.argmax()]
 
 
 def max_min(front: Sequence[Solution], null_fronts: Sequence[Floats], settings: Settings) -> MaxMin:
@@ -38,8 +49,8 @@ def max_min(front: Sequence[Solution], null_fronts: Sequence[Floats], settings: 
     best = int(distances.min(axis=1).argmax())
     return MaxMin(
         front[best],
-        float(distances[best].min()),
-        pooled[distances[best].argmin()],
+        distances.min(axis=1),
+        pooled[distances.argmin(axis=1)],
         np.bincount(winners, minlength=len(front)) / len(null_fronts),
     )
 

@@ -55,7 +55,7 @@ def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
     floor = max(LEAST_MODULARITY_SHARE * max(each.modularity for each in blocks.values()), 1e-9)
 
     def unrefined(point: Solution) -> Recommendation:
-        return Recommendation(point, point, confidence_in(graph, point.labels, lenient, seed))
+        return Recommendation(point, point, confidence_of(point, seed))
 
     if all(each.modularity < floor for each in blocks.values()):
         return unrefined(max_modularity(front, settings))
@@ -79,6 +79,12 @@ def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
     solution = make_solution(network, chains[winner].labels, settings)
     origin = next((point for point in front if point.id == solution.id), origins[winner])
     return Recommendation(solution, origin, chains[winner].confidence)
+
+
+def confidence_of(solution: Solution, seed: int = 0) -> Floats:
+    """For each linked node of any partition, the chance that it belongs where it is."""
+    graph, costs = _model(solution.network)
+    return confidence_in(graph, solution.labels, costs, seed)
 
 
 def _model(network: Network) -> tuple[Graph, Costs]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import stdtr
 
 from paretoscope.arrays import Labels
 from paretoscope.blockmodel import count_blocks
@@ -101,5 +100,7 @@ def _test(network: Network, seed: int) -> Evidence:
 
 def _weigh(found: float, nulls: list[float]) -> Evidence:
     """A one-sided t-test of whether `found` could be one more draw like the nulls."""
+    from scipy.special import stdtr
+
     spread = np.std(nulls, ddof=1) * np.sqrt(1 + 1 / len(nulls)) + 1e-9
     return Evidence(found, tuple(nulls), float(stdtr(len(nulls) - 1, (np.mean(nulls) - found) / spread)))
