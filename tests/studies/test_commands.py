@@ -32,7 +32,7 @@ def test_compare_ranks_quality_and_convergence(tmp_path, capsys):
 
 def test_study_writes_tables_that_compare_reads_and_runs_nothing_twice(tmp_path, capsys):
     nx.write_gml(nx.karate_club_graph(), network := tmp_path / "karate.gml")
-    words = ["study", str(network), "--lfr", "0.2", "--lfr-nodes", "100", "--contestants", "leiden,gn-fast"]
+    words = ["study", str(network), "--lfr", "0.2", "--lfr-nodes", "100", "--contestants", "nsga-net,info"]
     words += ["--seeds", "3", "--workers", "1", "--out", str(tmp_path / "out")]
     assert main(words) == 0
     first, runs = capsys.readouterr(), (tmp_path / "out" / "runs.csv").read_text()

@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from paretoscope.arrays import Floats
-from paretoscope.comparison.columns import is_heading
+from paretoscope.comparison.columns import find_columns, is_heading
 from paretoscope.errors import InputError
 from paretoscope.limits import check_limit
 from paretoscope.reading import workbook
 from paretoscope.reading.delimiters import split_table
 from paretoscope.reading.files import decode, is_zip, load, unpack
 from paretoscope.reading.grid import Grid, filled, matches
-from paretoscope.reading.numbers import parse_numbers
+from paretoscope.reading.numbers import is_number, parse_numbers
 from paretoscope.reading.options import ParseOptions, Upload
 from paretoscope.reading.tables import PREAMBLE_ROWS, Table, find_table, unguarded
 
@@ -40,6 +41,22 @@ class RunsFile:
                 for name, cells in columns.items()
             }
         ).set_axis(pd.Index(body.lines, name="row" if body.delimiter is None else "line"))
+
+    @cached_property
+    def value_columns(self) -> list[str]:
+        """The columns that could be compared: those that begin with a number and play no other part."""
+        firsts = self.text.head(1000).bfill().head(1).fillna("")
+        numeric = [name for name in firsts if any(map(is_number, firsts[name])) and not is_heading(name)]
+        return list(dict.fromkeys([name for name in firsts if is_heading(name, "value")] + numeric))
+
+    def likeliest_value(self) -> str:
+        """For a page, where the choice is on show: the usual column, or else the last of numbers."""
+        try:
+            return find_columns(self.text)["value"]
+        except InputError:
+            if not self.value_columns:
+                raise
+            return self.value_columns[-1]
 
     def numbers(self, name: str) -> Floats:
         """A column, with NaN where a cell is empty or says that it has no value."""

@@ -92,7 +92,7 @@ def _evolutionary(name: str, settings: Settings, pick: str | None) -> Contestant
     )
     budget = [
         SWITCHES["operators"].options[settings.operators],
-        f"population {population:,}" if population else "population by the network's size",
+        f"population {population:,}" if population else "",
         "until the front settles" if generations is None else f"{generations:,} generations",
         *([f"{PICKS[pick]} pick"] if pick else []),
     ]
@@ -104,7 +104,7 @@ def _evolutionary(name: str, settings: Settings, pick: str | None) -> Contestant
     )
     return Contestant(
         name,
-        ", ".join(budget),
+        ", ".join(filter(None, budget)),
         partial(solvers.evolve, settings, pick),
         _identity(repr(described), pick, *map(_fingerprint, functions)),
         partial(_power_law, (individuals * (3e-9 if locus else 6e-8), 0, 1)),

@@ -96,7 +96,7 @@ def anneal(graph: Graph, blocks: Blocks, temperatures: Floats, seed: int) -> flo
         for node in range(n_nodes):
             old = labels[node]
             if uniform(state) < _UNIFORM_PROPOSALS:
-                new = int(below(state, count))
+                new = np.int32(below(state, count))
             else:
                 new = labels[indices[indptr[node] + below(state, indptr[node + 1] - indptr[node])]]
             if new == old or sizes[old] == 1:
@@ -141,7 +141,7 @@ def merge_costs(blocks: Blocks) -> Floats:
 
 @kernel
 def _data_change(
-    sizes: Integers, links: Integers, table: Floats, neighbours: Integers, old: int, new: int
+    sizes: Integers, links: Integers, table: Floats, neighbours: Integers, old: np.int32, new: np.int32
 ) -> float:
     """What moving a node, which has so many `neighbours` in each module, adds to the cost of the edges."""
     left, joined = sizes[old] - 1, sizes[new] + 1

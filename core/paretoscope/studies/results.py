@@ -51,6 +51,12 @@ class Results:
     def ended(self) -> int:
         return len(self.finished) + len(self.failed)
 
+    @property
+    def comparable(self) -> bool:
+        """Whether two contestants have finished a run on the same network."""
+        pairs = {trial.names[:2] for trial, _ in self.finished}
+        return len(pairs) > len({problem for _, problem in pairs})
+
     @cached_property
     def runs(self) -> pd.DataFrame:
         """A row for each finished run: its scores, time, budget, and what it was scored against."""

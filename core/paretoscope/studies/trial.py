@@ -5,6 +5,7 @@ from collections import deque
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from paretoscope.agreement import agreement
 from paretoscope.arrays import Labels
@@ -25,9 +26,7 @@ _rehearsed: set[str] = set()
 
 def run_trial(contestant: Contestant, problem: Problem, seed: int) -> Record:
     """The trace of a run, as rows of `TRACE_COLUMNS`. The clock stands still while answers are scored."""
-    if contestant.rehearse is not None and contestant.identity not in _rehearsed:
-        deque(contestant.rehearse(_two_triangles(), 0), maxlen=0)
-        _rehearsed.add(contestant.identity)
+    rehearse(contestant)
     problem.network.graph  # noqa: B018  Built now, for every contestant alike.
 
     def row(seconds: float, step: Step) -> list[float | None]:
@@ -50,6 +49,15 @@ def run_trial(contestant: Contestant, problem: Problem, seed: int) -> Record:
     return {"trace": trace}
 
 
+def rehearse(*contestants: Contestant) -> None:
+    """Load the code of some contestants, once in each process."""
+    for each in contestants:
+        if each.rehearse is not None and each.identity not in _rehearsed:
+            problem = Problem("", _two_triangles(), "side")
+            _scores(problem, deque(each.rehearse(problem.network, 0), maxlen=1)[0].labels())
+            _rehearsed.add(each.identity)
+
+
 def _scores(problem: Problem, labels: Labels) -> list[float | None]:
     modularity = evaluate(problem.network, np.array([labels]), [OBJECTIVES["modularity"]], "sum")[0, 0]
     truth = problem.truth
@@ -61,4 +69,9 @@ def _scores(problem: Problem, labels: Labels) -> list[float | None]:
 
 @cache
 def _two_triangles() -> Network:
-    return build_network(range(6), np.array([0, 0, 1, 2, 3, 3, 4]), np.array([1, 2, 2, 3, 4, 5, 5]))
+    return build_network(
+        range(6),
+        np.array([0, 0, 1, 2, 3, 3, 4]),
+        np.array([1, 2, 2, 3, 4, 5, 5]),
+        attributes=pd.DataFrame({"side": list("llrrrr")}),
+    )

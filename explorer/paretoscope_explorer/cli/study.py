@@ -13,6 +13,7 @@ from paretoscope.studies.study import JOURNAL, Study
 from paretoscope.writing.atomic import write_atomically
 from paretoscope.writing.tables import csv_bytes
 from paretoscope_explorer.cli.compare import printable, report
+from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 
 _TABLES = ("runs", "traces", "failures")
 
@@ -39,14 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--effort", choices=EFFORTS, default="seconds", help="what convergence is measured in"
     )
-    files = parser.add_argument_group("network files")
-    files.add_argument(
-        "--nodes", action="append", metavar="FILE", help="a node table or labels; one for each FILE"
-    )
-    files.add_argument(
-        "--groups", metavar="ATTRIBUTE", help="the known groups (default: the likeliest attribute)"
-    )
-    files.add_argument("--no-weights", action="store_true", help="ignore edge weights")
+    parser.add_argument("--groups", metavar="ATTRIBUTE", help="the known groups (default: the likeliest)")
     sweep = parser.add_argument_group("LFR sweep")
     sweep.add_argument(
         "--lfr",
@@ -67,6 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     work.add_argument(
         "--allow-slow", action="store_true", help="also start a contestant that would take hours"
     )
+    add_reading_arguments(parser)
 
 
 def mixings(text: str) -> list[float]:
@@ -95,8 +90,8 @@ def run(arguments: argparse.Namespace) -> None:
         _tell("Stopped. The same command resumes.")
         raise
     finally:
-        _save(results := study.results, folder, [*arguments.files, *(arguments.nodes or [])])
-    if results.runs["algorithm"].nunique() > 1:
+        _save(results := study.results, folder, [*arguments.files, *filter(None, [arguments.nodes])])
+    if results.comparable:
         print(report(results.compare(arguments.measure, arguments.effort)))
     if results.failed:
         raise SystemExit(1)
@@ -105,13 +100,14 @@ def run(arguments: argparse.Namespace) -> None:
 def _problems(arguments: argparse.Namespace) -> list[Problem]:
     if not arguments.files and arguments.lfr is None:
         raise InputError("Give network files, or --lfr for a sweep of benchmark networks.")
-    tables = arguments.nodes or [None] * len(arguments.files)
-    if len(tables) != len(arguments.files):
-        raise InputError("Give --nodes once for each network file, in the same order.")
+    if arguments.nodes and len(arguments.files) != 1:
+        raise InputError(
+            "--nodes goes with one network file. For several, keep the groups in the networks' files."
+        )
     problems = []
-    for file, nodes in zip(arguments.files, tables, strict=True):
+    for file in arguments.files:
         try:
-            network = read(file, nodes=nodes, weight=False if arguments.no_weights else None)
+            network = read(file, **reading_options(arguments))
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
         problems.append(make_problem(network, groups=arguments.groups))

@@ -1,0 +1,35 @@
+"""The Compare algorithms tab."""
+
+from panel.viewable import Viewable
+
+from paretoscope.comparison.files import RunsFile
+from paretoscope.reading import Upload
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.state import State
+from paretoscope_explorer.views.compare import setup
+from paretoscope_explorer.views.compare.contest import Contest
+from paretoscope_explorer.views.compare.findings import Focus, Question, find
+from paretoscope_explorer.views.compare.outcome import outcome
+from paretoscope_explorer.views.compare.plan import STANDBY
+
+
+def warm_up() -> None:
+    """Start a worker and load the plotting and statistics code, so that a first plot needs neither."""
+    STANDBY.refill()
+    runs = RunsFile(Upload("runs.csv", b"algorithm,value\na,1\na,4\nb,2\nb,3"))
+    find(Question(runs), Focus(), None, [], dark=False)
+
+
+def build(state: State) -> Viewable:
+    contest = Contest(state)
+    controls, progress = setup.run_bar(contest)
+    tab = Html(
+        macros("compare").tab(),
+        source=setup.source_choice(contest),
+        form=setup.form(contest),
+        controls=controls,
+        progress=progress,
+        **outcome(contest),
+    )
+    tab.sizing_mode = "stretch_both"
+    return tab

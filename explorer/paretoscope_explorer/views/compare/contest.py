@@ -1,0 +1,179 @@
+"""What the tab knows. Its views read the values, call the methods and ask to be redrawn."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from paretoscope.comparison.files import RunsFile
+from paretoscope.errors import InputError
+from paretoscope.network import Network
+from paretoscope.reading import Upload, read
+from paretoscope.studies.journal import Journal
+from paretoscope.studies.results import Results
+from paretoscope_explorer.jobs import LARGE, WAITING, once
+from paretoscope_explorer.state import State
+from paretoscope_explorer.views.compare.findings import Findings, Focus, Question, find
+from paretoscope_explorer.views.compare.plan import Held, Plan, run_plan
+
+TAB = "Compare algorithms"
+STUDY, RANKING, READING = "compare-study", "compare-ranking", "compare-reading"
+REFRESH_SECONDS = 1.5
+"""Between two rankings of a study under way."""
+
+
+class Contest:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.plan = Plan()
+        self.uploading = False
+        """Whether the runs come from a file, and not from a study."""
+        self.file_name = ""
+        self.held: Held | None = None
+        self.results: Results | None = None
+        self.findings: Findings | None = None
+        self._journal = Journal()
+        self._questions: dict[bool, Question] = {}
+        self._focus = Focus()
+        self._ranked_at = 0.0
+        self._studied: Network | None = None
+        self._asks: list[Callable[[], None]] = []
+        state.on(self._follow_network, "network", tab=TAB)
+        state.on(self._rank, "dark", tab=TAB)
+
+    def on_change(self, redraw: Callable[[], object]) -> None:
+        self._asks.append(self.state.on(redraw, "running", "network", tab=TAB))
+
+    @property
+    def running(self) -> bool:
+        return STUDY in self.state.running
+
+    @property
+    def busy(self) -> bool:
+        """Whether findings are on their way."""
+        return bool({RANKING, READING} & self.state.running) or (self.running and not self.uploading)
+
+    # Studies
+
+    def change_plan(self, **changes: Any) -> None:
+        self.plan, self.held = replace(self.plan, **changes), None
+        self._changed()
+
+    def add_files(self, files: Sequence[Upload]) -> None:
+        def read_all() -> tuple[Network, ...]:
+            return tuple(_read_named(file) for file in files)
+
+        def added(networks: tuple[Network, ...]) -> None:
+            try:
+                self.change_plan(files=self.plan.files + networks)
+            except InputError as error:
+                self.state.complain(str(error))
+
+        self.state.jobs.start(READING, once(read_all), added, lane=LARGE)
+
+    def start(self, asked: bool = True, allow_slow: bool = False) -> None:
+        """Run the plan. Whatever this tab has already run is not run again."""
+        self.held, self.results, self._studied = None, None, self.state.network
+        if asked:
+            self.state.complain("")
+        steps = run_plan(self.plan, self.state.network, self._journal, asked=asked, allow_slow=allow_slow)
+        on_error = None if asked else lambda _: None
+        self.state.jobs.start(
+            STUDY, steps, self._hear, on_done=self._conclude, on_error=on_error, lane=WAITING
+        )
+
+    def stop(self) -> None:
+        self.state.jobs.stop(STUDY)
+        self.held = None
+        self._conclude()
+
+    def _follow_network(self) -> None:
+        if self.state.network is not self._studied and self.plan.loaded and not self.running:
+            self.start(asked=False)
+
+    def _hear(self, step: Results | Held) -> None:
+        if step is self.results:
+            return
+        if isinstance(step, Held):
+            self.held = step
+        else:
+            self.held, self.results = None, step
+            if RANKING not in self.state.running and time.monotonic() > self._ranked_at + REFRESH_SECONDS:
+                self._rank_study()
+        self._changed()
+
+    def _conclude(self) -> None:
+        self._rank_study()
+        self._changed()
+
+    def _rank_study(self) -> None:
+        results, old = self.results, self._questions.get(False)
+        if results is not None and results.comparable and not (old and old.runs is results):
+            self._questions[False] = Question(results, old.measure if old else None)
+            if not self.uploading:
+                self._rank()
+
+    # Uploaded runs
+
+    def open_runs(self, file: Upload) -> None:
+        """If the file cannot be ranked, the screen stays as it is."""
+
+        def question() -> Question:
+            (asked := Question(RunsFile(file))).answer()
+            return asked
+
+        def opened(asked: Question) -> None:
+            self._questions[True], self.file_name, self._focus = asked, file.name, Focus()
+            self.state.complain("")
+            self.use_upload(True)
+
+        self.state.jobs.start(READING, once(question), opened, lane=LARGE)
+
+    def use_upload(self, uploading: bool) -> None:
+        self.uploading = uploading
+        self.state.jobs.stop(RANKING)
+        if uploading not in self._questions:
+            self.findings = None
+        self._rank()
+        self._changed()
+
+    # Looking
+
+    def ask(self, **changes: Any) -> None:
+        """Change the `Question`. If that cannot be answered, the old one stays."""
+        if self.uploading in self._questions:
+            self._questions[self.uploading] = replace(self._questions[self.uploading], **changes)
+            self._rank()
+
+    def look(self, **changes: Any) -> None:
+        """Change the `Focus`."""
+        self._focus = replace(self._focus, **changes)
+        self._rank()
+
+    def _rank(self) -> None:
+        if (question := self._questions.get(self.uploading)) is None:
+            return
+
+        def found(findings: Findings) -> None:
+            self.findings, self._ranked_at = findings, time.monotonic()
+            self._changed()
+
+        def failed(message: str) -> None:
+            self.state.complain(message)
+            if self.findings is not None and self.findings.question.runs is question.runs:
+                self._questions[self.uploading] = self.findings.question
+
+        roster = [each.name for each in self.plan.roster]
+        steps = once(find, question, self._focus, self.findings, roster, self.state.dark)
+        self.state.jobs.start(RANKING, steps, found, on_error=failed, lane=LARGE)
+
+    def _changed(self) -> None:
+        for ask in self._asks:
+            ask()
+
+
+def _read_named(file: Upload) -> Network:
+    try:
+        return read(file)
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None

@@ -1,0 +1,136 @@
+"""The right side of the tab: the ranking, the dominance matrix and the plots."""
+
+from collections import Counter
+from functools import partial
+
+import panel as pn
+from markupsafe import Markup
+
+from paretoscope.comparison import wording
+from paretoscope.comparison.files import RunsFile
+from paretoscope_explorer.jobs import LARGE, once
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.transfers import Downloads
+from paretoscope_explorer.views.compare.contest import Contest
+from paretoscope_explorer.views.compare.findings import Findings
+from paretoscope_explorer.views.compare.setup import answering
+
+MOST_IN_MATRIX = 20
+_ALL = "all"
+
+
+def outcome(contest: Contest) -> dict[str, object]:
+    """The parts, by their slots in the tab's template."""
+    shown: Findings | None = None
+    downloads = Downloads()
+
+    def act(name: str, value: str) -> None:
+        if shown is None:
+            return
+        algorithms = shown.quality.runs.algorithms
+        if name == "measure":
+            contest.ask(measure=list(shown.question.measures())[int(value)], higher_is_better=None)
+        elif name == "direction":
+            contest.ask(higher_is_better=value == "higher")
+        elif name == "aspect":
+            contest.look(convergence=value == "convergence")
+        elif name == "problem":
+            contest.look(problem=None if value == _ALL else list(shown.quality.runs.samples)[int(value)])
+        elif name == "duel":
+            actor, *rivals = (algorithms[int(place)] for place in value.split(":"))
+            contest.look(actor=actor, competitor=rivals[0] if rivals else None)
+        elif name == "download":
+            send = partial(downloads.send, "comparison.xlsx")
+            contest.state.jobs.start("compare-download", once(shown.workbook), send, lane=LARGE)
+        elif name == "sweep":
+            contest.change_plan(sweep=True)
+            contest.start()
+
+    texts = {
+        name: Html("", answering(contest, act))
+        for name in ("choices", "ranking", "matrix", "plot_bar", "verdict", "sweep")
+    }
+    plots = {name: pn.pane.Bokeh(sizing_mode="stretch_both", margin=0) for name in ("quantiles", "mixing")}
+
+    def redraw() -> None:
+        nonlocal shown
+        if contest.findings is None:
+            filled = _empty(contest)
+        elif contest.findings is not shown:
+            filled = _filled(contest.findings)
+        else:
+            return
+        shown = contest.findings
+        for name, view in texts.items():
+            view.show(filled.get(name, ""))
+        for name, pane in plots.items():
+            pane.object = getattr(shown, name, None)
+        frame.show(
+            macros("compare").results(shown is not None, shown is not None and shown.mixing is not None)
+        )
+
+    frame = Html("", **texts, **plots)
+    contest.on_change(redraw)
+    return {"results": frame, "downloads": downloads}
+
+
+def _empty(contest: Contest) -> dict[str, Markup]:
+    return {"ranking": macros("compare").empty(contest.uploading, contest.busy)}
+
+
+def _filled(findings: Findings) -> dict[str, Markup]:
+    pieces, comparison, focus = macros("compare"), findings.comparison, findings.focus
+    uploaded = isinstance(findings.question.runs, RunsFile)
+    measures = findings.question.measures()
+    chosen = list(measures).index(findings.question.chosen_measure())
+    places = {name: place for place, name in enumerate(findings.quality.runs.algorithms)}
+    numbers = {problem: number for number, problem in enumerate(comparison.runs.samples)}
+    shared = dict.fromkeys(
+        duel.problem for duel in comparison.one_to_many(focus.actor, competitor=focus.competitor)
+    )
+    problems = {_ALL: f"All {len(shared):,}, shifted"} | {numbers[problem]: problem for problem in shared}
+    return {
+        "choices": pieces.choices(
+            findings.quality, focus, dict(enumerate(measures.values())), chosen, uploaded
+        ),
+        "ranking": pieces.ranking(findings, comparison.table.to_dict("index"), places, wording.percent),
+        "matrix": pieces.matrix(findings, _matrix_rows(findings), places, wording.percent),
+        "plot_bar": pieces.plot_bar(focus, problems, numbers.get(focus.problem, _ALL)),
+        "verdict": pieces.verdict(*_verdict(findings)),
+        "sweep": pieces.sweep(findings.mixing is not None, uploaded),
+    }
+
+
+def _matrix_rows(findings: Findings) -> dict[object, dict[object, tuple[float, bool] | None]]:
+    """For each pair, the row's share and whether Wilcoxon's test bears it out on most problems."""
+    comparison = findings.comparison
+    names = comparison.ranking[:MOST_IN_MATRIX]
+    shares = comparison.matrix.to_dict("index")
+
+    def cell(name: object, rival: object) -> tuple[float, bool] | None:
+        if not (duels := comparison.one_to_many(name, competitor=rival)):
+            return None
+        ahead = "actor" if shares[name][rival] > 0.5 else "competitor"
+        return shares[name][rival], 2 * sum(duel.wilcoxon.outcome == ahead for duel in duels) > len(duels)
+
+    return {name: {rival: cell(name, rival) for rival in names} for name in names}
+
+
+def _verdict(findings: Findings) -> tuple[str, str]:
+    """What dominance says of the duels in the plot, and what Wilcoxon's test says."""
+    duels = findings.duels
+    if len(duels) == 1:
+        return wording.dominance_sentence(duels[0]), wording.test_sentence(duels[0])
+    found = Counter(duel.dominance.outcome for duel in duels)
+    tested = Counter(duel.wilcoxon.outcome for duel in duels)
+    words = {
+        "actor": "dominates in",
+        "competitor": "is dominated in",
+        "partial": "dominates partly in",
+        "tie": "is tied in",
+    }
+    counts = wording.listed([f"{word} {found[key]:,}" for key, word in words.items() if found[key]])  # type: ignore[index]
+    return (
+        f"Of {len(duels):,} duels, {duels[0].actor} {counts}.",
+        f"Wilcoxon's test finds it better in {tested['actor']:,} and worse in {tested['competitor']:,}.",
+    )
