@@ -11,6 +11,8 @@ export function render({ model, el }) {
       el.querySelector(`[data-slot="${model.slots[index]}"]`)?.append(part)
     })
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
+    const address = el.querySelector("[data-address]")?.dataset.address
+    if (address) history.replaceState(null, "", address)
     if (focused) el.querySelector(`[data-key="${focused}"]`)?.focus()
   }
   // A redraw between press and release would swallow the click, so it waits for the release.

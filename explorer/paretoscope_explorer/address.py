@@ -27,7 +27,7 @@ def parse(query: Mapping[str, str]) -> tuple[BuiltIn | None, Settings]:
     return BuiltIn(query["network"], **shape), settings
 
 
-def query_for(built_in: BuiltIn | None, settings: Settings, dark: bool) -> str:
+def query_for(built_in: BuiltIn | None, settings: Settings, dark: bool = False, lesson: str = "") -> str:
     fields: dict[str, object] = {}
     if built_in is not None:
         fields["network"] = built_in.key
@@ -35,7 +35,8 @@ def query_for(built_in: BuiltIn | None, settings: Settings, dark: bool) -> str:
             fields |= {"nodes": built_in.nodes, "mixing": built_in.mixing}
     fields["pair"] = ",".join(objective.key for objective in settings.objectives[:2])
     fields |= {name: value for name, value in settings.options().items() if name != "objectives"}
-    return "?" + urlencode(fields | ({"theme": "dark"} if dark else {}), safe=",")
+    fields |= {name: value for name, value in (("lesson", lesson), ("theme", dark and "dark")) if value}
+    return "?" + urlencode(fields, safe=",")
 
 
 def _number(kind: type, name: str, text: str) -> Any:

@@ -17,7 +17,9 @@ Lane = ThreadPoolExecutor
 # Jobs take turns in a lane, one step at a time. Small jobs are mostly Python, so more threads for them would only
 # take the interpreter from the pages; large ones have a lane apart, so that they never hold up small ones.
 SMALL = Lane(2, "paretoscope-small")
-LARGE = Lane(max(THREADS, 2), "paretoscope-large")
+LARGE = Lane(max(THREADS, 4), "paretoscope-large")
+QUICK = Lane(2, "paretoscope-quick")
+"""For single short steps that answer a click."""
 WAITING = Lane(64, "paretoscope-waiting")
 """For steps that only wait, as for another process."""
 

@@ -10,7 +10,7 @@ from paretoscope.errors import InputError
 from paretoscope.lfr import lfr
 from paretoscope.network import Network
 from paretoscope.reading import read
-from paretoscope.teaching.networks import hierarchy, noise, ring_of_cliques
+from paretoscope.teaching.networks import hierarchy, noise, ring_of_cliques, tiny_network
 
 LFR_SIZES = (250, 1_000, 10_000, 100_000)
 
@@ -26,6 +26,7 @@ BUILT_INS: dict[str, tuple[str, Callable[["BuiltIn"], Network]]] = {
     "ring-of-cliques": ("Ring of cliques", lambda _: ring_of_cliques()),
     "hierarchy": ("Two-level hierarchy", lambda _: hierarchy()),
     "noise": ("Pure noise", lambda _: noise()),
+    "nine-nodes": ("Nine nodes", lambda _: tiny_network()),
 }
 """By the key in the address bar: the name in the menu, and how to make the network."""
 

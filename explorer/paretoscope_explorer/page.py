@@ -20,15 +20,14 @@ from paretoscope_explorer.clock import Clock
 from paretoscope_explorer.markup import Html, template
 from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.plots.base import ACCENT, paper
-from paretoscope_explorer.state import TABS, State
+from paretoscope_explorer.server import prepare
+from paretoscope_explorer.state import TAB_MODULES, TABS, State
 from paretoscope_explorer.views import exporting, header, importing
 
-TAB_MODULES = dict(zip(TABS, ("explore", "communities", "compare", "lessons"), strict=True))
-"""Each is a module of `views` with `build(state)`, which is called when its tab first shows."""
 
-
-def serve_page(network: Network | None = None) -> State:
+def serve_page(network: Network | None = None) -> None:
     """Fill the current session's document, opening on this network unless the address names another."""
+    prepare()
     document = pn.state.curdoc
     assert document is not None
     query = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
@@ -50,7 +49,6 @@ def serve_page(network: Network | None = None) -> State:
     state.frame()
     layout.server_doc(document, title="Paretoscope", location=False)
     _dress(document)
-    return state
 
 
 def _layout(state: State) -> pmui.Column:
@@ -60,7 +58,7 @@ def _layout(state: State) -> pmui.Column:
 
     def show_tab() -> None:
         if not places[state.tab].objects:
-            module = importlib.import_module(f"paretoscope_explorer.views.{TAB_MODULES[state.tab]}")
+            module = importlib.import_module(TAB_MODULES[state.tab])
             places[state.tab].append(module.build(state))
         for name, place in places.items():
             place.visible = name == state.tab
@@ -77,6 +75,7 @@ def _layout(state: State) -> pmui.Column:
         tabs=header.tabs(state),
         verdict=header.verdict(state),
         message=header.message(state),
+        address=header.address(state),
         **{f"tab{number}": place for number, place in enumerate(places.values())},
     )
     page.sizing_mode = "stretch_both"

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -13,18 +13,22 @@ from paretoscope.detection import conclude
 from paretoscope.history import History
 from paretoscope.network import Network
 from paretoscope.nulls import NullFronts, null_search
+from paretoscope.picks import max_modularity
 from paretoscope.references import REFERENCES
 from paretoscope.result import Result
 from paretoscope.search import endless_search
 from paretoscope.settings import Settings
-from paretoscope.solution import Snapshot
+from paretoscope.solution import Snapshot, Solution, make_solution
 from paretoscope.verdict import Evidence, gather_evidence
-from paretoscope_explorer.workers import in_process
+from paretoscope_explorer.jobs import LARGE_EDGES
+from paretoscope_explorer.workers import Worker
 
 IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
 
+_workers = Worker(), Worker()  # The second is for large networks, so that small ones never wait for them.
 _layouts: WeakKeyDictionary[Network, Floats] = WeakKeyDictionary()
+_most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Run:
         null_fronts: NullFronts = ()
         while True:
             last = self._advance(until)
+            if self._network.n_edges > LARGE_EDGES:
+                most_modular(last)
             yield Progress("Searching", self._history.snapshots, null_fronts)
             if last.finished if until is None else last.generation >= until:
                 break
@@ -91,11 +97,29 @@ def lay_out(network: Network) -> Iterator[float | Floats]:
 
 def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
     """Yield the partition of each reference algorithm, and None while waiting."""
-    if network.n_edges <= IN_THREAD_EDGES:
-        for name, algorithm in REFERENCES.items():
+    for name, algorithm in REFERENCES.items():
+        if network.n_edges <= IN_THREAD_EDGES:
             yield name, algorithm(network, seed)
-        return
-    bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
-    names = iter(REFERENCES)
-    for labels in in_process(*(partial(algorithm, bare, seed) for algorithm in REFERENCES.values())):
-        yield None if labels is None else (next(names), labels)
+        else:
+            bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
+            yield (
+                name,
+                (yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))),
+            )
+
+
+def place(
+    network: Network, settings: Settings, references: Mapping[str, Labels], pins: Sequence[Sequence[Solution]]
+) -> tuple[dict[str, Solution], tuple[tuple[Solution, ...], ...]]:
+    """Put the partitions of other algorithms and of other runs on the axes of this one."""
+    return (
+        {name: make_solution(network, labels, settings) for name, labels in references.items()},
+        tuple(tuple(make_solution(network, each.labels, settings) for each in pin) for pin in pins),
+    )
+
+
+def most_modular(snapshot: Snapshot) -> Solution:
+    """Remembered, because it scores the whole front when modularity is not an objective."""
+    if snapshot not in _most_modular:
+        _most_modular[snapshot] = max_modularity(snapshot.front, snapshot.settings)
+    return _most_modular[snapshot]

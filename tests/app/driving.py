@@ -2,20 +2,30 @@
 
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 SERVE = [sys.executable, "-c", "from paretoscope_explorer.cli import main; raise SystemExit(main())", "serve"]
 PATIENCE = 120
 """Seconds. A first start compiles."""
+
+
+def panel_serve(script, *arguments):
+    """The command that serves a script with Panel's own server, on a free port of this machine."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    where = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
+    return [sys.executable, "-m", "panel", "serve", script, *where, *arguments]
 
 
 class Server:
@@ -50,6 +60,25 @@ class Server:
             if any(re.search(r"Traceback|ERROR|Error|Warning", line) for line in lines)
             else []
         )
+
+    def cpu_seconds(self):
+        """Used so far by the server and its worker processes."""
+        server = psutil.Process(self.process.pid)
+        total = sum(server.cpu_times()[:4])
+        for child in server.children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                total += sum(child.cpu_times()[:2])
+        return total
+
+    def wait_until_idle(self):
+        """Return the seconds until the start of the first half second in which the server all but rests."""
+        start = time.monotonic()
+        while time.monotonic() < start + PATIENCE:
+            waited, before = time.monotonic() - start, self.cpu_seconds()
+            time.sleep(0.5)
+            if self.cpu_seconds() - before < 0.03:
+                return waited
+        raise AssertionError("The server never came to rest.")
 
     def stop(self):
         self.process.terminate()

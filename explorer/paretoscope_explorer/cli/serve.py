@@ -1,46 +1,88 @@
 """`paretoscope serve`: the explorer, in a browser."""
 
 import argparse
+import errno
+import socket
 import sys
+import threading
 import webbrowser
 
 from paretoscope.errors import InputError
+from paretoscope.jit import needs_compiling
+from paretoscope.reading import read
+from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
+
+USUAL_PORT = 5006
+_EVERYWHERE = "0.0.0.0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", nargs="?", help="a network to open on")
     parser.add_argument(
-        "--port", type=int, default=5006, metavar="N", help="0 takes any free one (default 5006)"
+        "--port", type=int, metavar="N", help=f"default: {USUAL_PORT}, or any free one if taken"
     )
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    parser.add_argument("--address", default="127.0.0.1", help="where to listen (default: this machine only)")
+    parser.add_argument(
+        "--address", default="127.0.0.1", metavar="IP", help="where to listen (default: this machine only)"
+    )
+    parser.add_argument(
+        "--allow-websocket-origin",
+        action="append",
+        default=[],
+        metavar="HOST:PORT",
+        help="a name under which others reach this server",
+    )
+    add_reading_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from paretoscope.jit import needs_compiling
-    from paretoscope.reading import read
-
-    network = None if arguments.file is None else read(arguments.file)
+    network = None if arguments.file is None else read(arguments.file, **reading_options(arguments))
+    port = _free_port(arguments.address, arguments.port)
     if needs_compiling():
         print("Compiling, which takes a moment. Later starts use the cache.", file=sys.stderr)
 
+    from bokeh.application.handlers import FunctionHandler
+    from bokeh.document import Document
+    from panel.io.application import Application
     from panel.io.server import get_server
+    from panel.io.state import set_curdoc
 
     from paretoscope_explorer.page import serve_page
+    from paretoscope_explorer.server import prepare
 
+    def fill(document: Document) -> None:
+        with set_curdoc(document):
+            serve_page(network)
+
+    host = "127.0.0.1" if arguments.address == _EVERYWHERE else arguments.address
     try:
         server = get_server(
-            lambda: serve_page(network) and None,
-            port=arguments.port,
+            Application(FunctionHandler(fill)),
+            port=port,
             address=arguments.address,
-            websocket_origin=["*"],
-            location=False,
+            websocket_origin=[f"{host}:{port}", f"localhost:{port}", *arguments.allow_websocket_origin],
+            check_unused_sessions_milliseconds=5_000,
         )
-    except OSError as error:
+    except ValueError as error:
         raise InputError(str(error)) from None
-    url = f"http://{arguments.address}:{server.port}/"
-    print(f"Paretoscope is at {url}", file=sys.stderr, flush=True)
+    prepare()
+    url = f"http://{host}:{port}/"
+    print(f"Paretoscope is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+    if not arguments.no_browser:  # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     server.start()
-    if not arguments.no_browser:
-        webbrowser.open(url)
     server.io_loop.start()
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    if wanted is not None and not 0 <= wanted < 2**16:
+        raise InputError(f"A port is a number from 0 to 65535, not {wanted}.")
+    try:
+        with socket.create_server((address, USUAL_PORT if wanted is None else wanted)) as probe:
+            return probe.getsockname()[1]
+    except OSError as error:
+        if error.errno != errno.EADDRINUSE:
+            raise InputError(f"Cannot listen on {address}: {error.strerror}.") from None
+        if wanted is not None:
+            raise InputError(f"Port {wanted} is in use. Choose another with --port.") from None
+    return _free_port(address, 0)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
-from bokeh.events import DoubleTap, Tap
+from bokeh.events import DoubleTap, RangesUpdate, Tap
 from bokeh.models import (
     ColumnDataSource,
     CustomJS,
@@ -20,11 +20,12 @@ from bokeh.models import (
 
 from paretoscope.arrays import Floats
 from paretoscope.objectives import Objective
-from paretoscope.picks import MaxMin
+from paretoscope.picks import PICKS, MaxMin
 from paretoscope.solution import Snapshot, Solution, values_of
 from paretoscope_explorer.assets import asset
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, clear, empty_source
+from paretoscope_explorer.plots.labels import along, place_labels
 
 PIN_COLOURS = ("#be4bdb", "#15aabf", "#d6a100", "#f06595")
 
@@ -36,15 +37,22 @@ class Mark(NamedTuple):
     marker: str
     colour: str
     size: int
+    meaning: str
 
 
+# fmt: off
 MARKS = {
-    "recommended": Mark("Recommended", "star", RECOMMENDED, 21),
-    "max-min": Mark("Max-Min", "diamond", MAX_MIN, 22),
-    "max-modularity": Mark("Highest modularity", "triangle", ACCENT, 15),
-    "Leiden": Mark("Leiden", "square", "#ae5fd6", 11),
-    "Infomap": Mark("Infomap", "inverted_triangle", "#d6519b", 13),
+    "recommended": Mark(PICKS["recommended"], "star", RECOMMENDED, 21,
+                        "The front point that a block model fits best, refined node by node"),
+    "max-min": Mark(PICKS["max-min"], "diamond", MAX_MIN, 22,
+                    "The front point farthest from the fronts of random networks"),
+    "max-modularity": Mark(PICKS["max-modularity"], "triangle", ACCENT, 15,
+                           "The front point of highest modularity"),
+    "Leiden": Mark("Leiden", "square", "#ae5fd6", 11, "What Leiden finds, maximising modularity alone"),
+    "Infomap": Mark("Infomap", "inverted_triangle", "#d6519b", 13,
+                    "What Infomap finds, compressing a random walk"),
 }
+# fmt: on
 
 
 class FrontPlot:
@@ -56,7 +64,7 @@ class FrontPlot:
         self._on_pick = on_pick
         self._drawn: WeakValueDictionary[int, Solution] = WeakValueDictionary()
         self._bounds: Floats | None = None
-        self._objectives: Sequence[Objective] = ()
+        self._named: list[Mark] = []
 
         points = ("x", "y", "id", "note")
         self._lines = empty_source("xs", "ys", "colour")
@@ -66,7 +74,7 @@ class FrontPlot:
         self._front = empty_source(*points, "halo", name=f"{name}: points")
         self._distance = empty_source("x", "y", "id", name=f"{name}: distance")
         self._marks = empty_source(*points, "marker", "colour", "size", name=f"{name}: marks")
-        self._labels = empty_source("x", "y", "id", "text", "colour", "anchor", "dx", "dy")
+        self._labels = empty_source("x", "y", "text", "colour", "dx", "dy")
         self._selected = empty_source("x", "y", "id", name=f"{name}: selected")
 
         def dots(source: ColumnDataSource, **style: Any) -> Any:
@@ -86,7 +94,7 @@ class FrontPlot:
         hoverable.append(dots(self._marks, size="size", marker="marker", **outline))
         self._ring = dots(self._selected, size=27, fill_color=None, line_width=2).glyph
         text = Text(
-            x="x", y="y", text="text", text_color="colour", anchor="anchor", x_offset="dx", y_offset="dy"
+            x="x", y="y", text="text", text_color="colour", anchor="center", x_offset="dx", y_offset="dy"
         )
         text.update(text_font=FONT, text_font_size="12px", text_font_style="bold")
         plot.add_glyph(self._labels, text)
@@ -100,7 +108,6 @@ class FrontPlot:
             self._front,
             self._distance,
             self._marks,
-            self._labels,
             self._selected,
         ):
             source.js_on_change("data", glide)
@@ -112,13 +119,17 @@ class FrontPlot:
         )
         for click in (Tap, DoubleTap):  # Bokeh reports a quick second click as a double one only.
             plot.js_on_event(click, pick)
+        plot.on_event(RangesUpdate, lambda _: self._label())
+        plot.on_change("inner_width", lambda attr, old, new: self._label())
         self.pane = base.pane(plot)
 
     def set_axes(self, objectives: Sequence[Objective], values: Floats, fresh: bool) -> None:
         """Make room for these rows of values. Unless `fresh`, the axes move only when a point lies outside."""
-        self._objectives = objectives
-        for axis, objective in zip(self._axes, _two(objectives), strict=True):
-            axis.axis_label = objective.axis_label
+        across, up = first_two(objectives)
+        self._axes[0].axis_label, self._axes[1].axis_label = (
+            across.axis_label,
+            up.axis_label.replace(", ", ",\n"),
+        )
         points = _plane(values)
         low, high = points.min(axis=0), points.max(axis=0)
         if not fresh and self._bounds is not None:
@@ -138,6 +149,7 @@ class FrontPlot:
                 (self.figure.x_range, self.figure.y_range), self._bounds.T, strict=True
             ):
                 base.set_range(axis_range, low - 0.06 * (high - low), high + 0.06 * (high - low))
+            self._label()
 
     def show_generation(
         self, snapshot: Snapshot | None, choice: MaxMin | None, glide_seconds: float = 0
@@ -177,54 +189,45 @@ class FrontPlot:
         colours = [colour for colour, pin in zip(PIN_COLOURS, pins, strict=False) for _ in pin]
         self._pins.data = self._points([each for pin in pins for each in pin]) | {"colour": colours}
 
-    def show_marks(self, solutions: Mapping[str, Solution]) -> None:
-        """Mark and name solutions by their keys in `MARKS`."""
+    def show_marks(self, solutions: Mapping[str, Solution], named: bool = True) -> None:
+        """Mark solutions by their keys in `MARKS`. Names would only jump about while the front moves."""
         marks = [MARKS[key] for key in solutions]
         data = self._points(list(solutions.values()))
         data["note"] = [f"{mark.label}: {note}" for mark, note in zip(marks, data["note"], strict=True)]
         styles = {name: [getattr(mark, name) for mark in marks] for name in ("marker", "colour", "size")}
         self._marks.data = data | styles
-        self._label(marks, np.column_stack([data["x"], data["y"]]))
+        self._named = marks if named else []
+        self._label()
 
     def show_selected(self, solution: Solution | None, dark: bool) -> None:
         self._ring.line_color = base.ink(dark)
         data = self._points([] if solution is None else [solution])
         self._selected.data = {"x": data["x"], "y": data["y"], "id": [-1] * len(data["x"])}
 
-    def _label(self, marks: Sequence[Mark], points: Floats) -> None:
-        """Put each name beside its mark, on the empty side of the front where there is room, and clear of the rest."""
-        if not marks or self._bounds is None:
+    def _label(self) -> None:
+        """Write the names of the marks wherever there is room beside them."""
+        if not self._named:
             clear(self._labels)
             return
-        size = np.array(base.inner_size(self.figure))
-        pixels = (points - self._bounds[0]) / np.ptp(self._bounds, axis=0) * size / 1.12 + size * 0.054
-        better = [1 if objective.higher_is_better else -1 for objective in _two(self._objectives)]
-        boxes = [(x - 9, x + 9, y) for x, y in pixels]
-        offsets = []
-        for mark, (x, y) in zip(marks, pixels, strict=True):
-            width = 6.6 * len(mark.label)
-            spots = [
-                (side * better[0], rows * better[1] * 15)
-                for side in (1, -1)
-                for rows in (0, 1, -1, 2, -2, 3, -3)
-            ]
-            for side, rise in [*spots, spots[0]]:
-                left, right = sorted((x + side * 17, x + side * (17 + width)))
-                inside = left > 0 and right < size[0] and 7 < y + rise < size[1] - 7
-                if inside and not any(left < b and a < right and abs(y + rise - c) < 14 for a, b, c in boxes):
-                    break
-            boxes.append((left, right, y + rise))
-            offsets.append((side, rise))
-        self._labels.data = {
-            "x": points[:, 0],
-            "y": points[:, 1],
-            "id": [-1 - list(MARKS.values()).index(mark) for mark in marks],
-            "text": [mark.label for mark in marks],
-            "colour": [mark.colour for mark in marks],
-            "anchor": ["center_left" if side > 0 else "center_right" for side, _ in offsets],
-            "dx": [17 * side for side, _ in offsets],
-            "dy": [-rise for _, rise in offsets],
-        }
+        ranges, size = (self.figure.x_range, self.figure.y_range), base.inner_size(self.figure)
+        start, end = np.array([(each.start, each.end) for each in ranges]).T
+
+        def pixels(x: Floats, y: Floats) -> Floats:
+            return (np.column_stack([x, y]) - start) / (end - start) * size
+
+        lines = [(each.data["x"], each.data["y"]) for each in (self._front, self._distance)]
+        lines += zip(self._lines.data["xs"], self._lines.data["ys"], strict=True)
+        obstacles = np.concatenate([np.empty((0, 2)), *(along(pixels(x, y)) for x, y in lines if len(x))])
+        x, y = self._marks.data["x"], self._marks.data["y"]
+        offsets = place_labels(
+            pixels(x, y), [6 * len(mark.label) + 8 for mark in self._named], obstacles, size
+        )
+        rows = [
+            (x[row], y[row], mark.label, mark.colour, offset[0], -offset[1])
+            for row, (mark, offset) in enumerate(zip(self._named, offsets, strict=True))
+            if offset is not None
+        ]
+        self._labels.data = {name: [row[k] for row in rows] for k, name in enumerate(self._labels.data)}
 
     def _points(self, solutions: Sequence[Solution]) -> dict[str, Any]:
         # A click may come from a frame that has since been replaced, so what was drawn is remembered.
@@ -246,7 +249,7 @@ def communities(solution: Solution) -> str:
     return f"{solution.n_communities:,} communit{'y' if solution.n_communities == 1 else 'ies'}"
 
 
-def _two(objectives: Sequence[Objective]) -> tuple[Objective, Objective]:
+def first_two(objectives: Sequence[Objective]) -> tuple[Objective, Objective]:
     """A run opened from a file may have one objective, or more than two."""
     return objectives[0], objectives[:2][-1]
 

@@ -22,7 +22,7 @@ def edge_image(
     shown = shown[:: len(shown) // MOST_EDGES + 1]
     ink = _draw_lines(np.ascontiguousarray(pixels), sources[shown], targets[shown], width, height)
     usual = max(float(np.mean(ink)) * 2.5, 1.2)
-    return (255 * ink / (ink + usual)).astype(np.uint8)
+    return (170 * ink / (ink + usual)).astype(np.uint8)
 
 
 @kernel
@@ -57,3 +57,27 @@ def _draw_lines(
                     ink[row, x] += strength - upper
                     ink[row + 1, x] += upper
     return ink
+
+
+@kernel
+def node_map(pixels: Floats, diameters: Floats, width: int, height: int) -> NDArray[np.int32]:
+    """Which node covers each pixel, or -1. With this, a new colouring is one table look-up."""
+    owners = np.full((height, width), -1, np.int32)
+    depths = np.zeros((height, width), np.float32)
+    for node in range(len(pixels)):
+        x, y, radius = pixels[node, 0], pixels[node, 1], max(diameters[node] / 2, 0.71)
+        if not (-radius < x < width + radius and -radius < y < height + radius):
+            continue
+        for row in range(max(int(y - radius), 0), min(int(y + radius) + 1, height)):
+            for column in range(max(int(x - radius), 0), min(int(x + radius) + 1, width)):
+                depth = radius - np.hypot(column + 0.5 - x, row + 0.5 - y)
+                if depth > depths[row, column]:
+                    owners[row, column], depths[row, column] = node, depth
+    return owners
+
+
+def warm_up() -> None:
+    """Compile the kernels before a large network waits for them."""
+    pixels, ends = np.zeros((1, 2)), np.zeros(1, np.int32)
+    edge_image(pixels, ends, ends, 2, 2)
+    node_map(pixels, np.ones(1), 2, 2)

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from markupsafe import Markup
+
 from paretoscope.errors import InputError
 from paretoscope.jit import needs_compiling
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
+from paretoscope_explorer.address import query_for
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.networks import BUILT_INS, LFR_SIZES, BuiltIn
 from paretoscope_explorer.state import TABS, State
@@ -103,6 +106,20 @@ def verdict(state: State) -> Html:
 
     view = Html("", lambda _: state.stop())
     state.on(redraw, "result", "stage", "running", "history")
+    return view
+
+
+def address(state: State) -> Html:
+    """Nothing to see: it keeps the address bar up to date."""
+
+    def redraw() -> None:
+        if state.network is not None:
+            lesson = state.lesson if state.tab == "Lessons" else ""
+            query = query_for(state.built_in, state.settings, state.dark, lesson)
+            view.show(Markup('<i data-address="{}"></i>').format(query))
+
+    view = Html()
+    state.on(redraw, "network", "built_in", "settings", "dark", "lesson", "tab")
     return view
 
 

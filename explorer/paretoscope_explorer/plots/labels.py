@@ -1,0 +1,45 @@
+"""Finding room for names on a crowded plot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from paretoscope.arrays import Floats
+
+_HALF_HEIGHT = 8
+_CLEARANCE = 5
+_MARK_RADIUS = 15
+_REACH = 62
+
+
+def place_labels(
+    anchors: Floats, widths: Sequence[float], obstacles: Floats, size: tuple[int, int]
+) -> list[Floats | None]:
+    """For each anchor in turn, the offset of its label's middle, or None if there is no room nearby.
+
+    Everything is in pixels. Labels stay inside `size`, and clear of the anchors, the obstacles and each other.
+    """
+    offsets: list[Floats | None] = []
+    taken = [(*point, _MARK_RADIUS, _MARK_RADIUS) for point in anchors]
+    for anchor, width in zip(anchors, widths, strict=True):
+        half = np.array([width / 2, _HALF_HEIGHT])
+        grid = np.meshgrid(*(np.arange(-reach, reach, 4) for reach in half + _REACH))
+        spots = np.column_stack([each.ravel() for each in grid])
+        remoteness = np.hypot(*np.maximum(np.abs(spots) - half, 0).T) + 0.05 * np.abs(spots).sum(axis=1)
+        middles = anchor + spots
+        near = obstacles[(np.abs(obstacles - anchor) < 2 * half + _REACH + _CLEARANCE).all(axis=1)]
+        near = np.unique(np.round(near / 4) * 4, axis=0)
+        boxes = np.concatenate([taken, np.column_stack([near, np.full((len(near), 2), _CLEARANCE)])])
+        across, up = (np.abs(middles[:, k, None] - boxes[:, k]) < boxes[:, 2 + k] + half[k] for k in (0, 1))
+        free = ((middles >= half) & (middles <= size - half)).all(axis=1) & ~(across & up).any(axis=1)
+        offsets.append(spots[free][remoteness[free].argmin()] if free.any() else None)
+        if (offset := offsets[-1]) is not None:
+            taken.append((*(anchor + offset), *half))
+    return offsets
+
+
+def along(line: Floats, spacing: float = 6) -> Floats:
+    """Points along a polyline, so that it can serve as an obstacle."""
+    lengths = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
+    steps = np.linspace(0, lengths[-1], min(int(lengths[-1] / spacing) + 2, 400))
+    return np.column_stack([np.interp(steps, lengths, each) for each in line.T])

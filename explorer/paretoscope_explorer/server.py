@@ -1,0 +1,42 @@
+"""What a server process does once, whichever command started it."""
+
+import gc
+import importlib
+import sys
+import threading
+from collections import deque
+from functools import cache
+
+from paretoscope.agreement import agreement
+from paretoscope.correlation import study_correlations
+from paretoscope.settings import make_settings
+from paretoscope_explorer import work
+from paretoscope_explorer.networks import BuiltIn
+from paretoscope_explorer.plots import raster
+from paretoscope_explorer.state import TAB_MODULES
+
+
+@cache
+def prepare() -> None:
+    """Tune the interpreter for answering clicks, and get everything ready for them in the background."""
+    # A page gives up the interpreter at every array operation, and by default then waits 5 ms for each busy job.
+    sys.setswitchinterval(0.0005)
+    threading.Thread(target=_warm_up, name="paretoscope-warm-up", daemon=True).start()
+
+
+def _warm_up() -> None:
+    """Compile or load every kernel and import every tab, in the order in which a visitor needs them."""
+    network = BuiltIn().load()
+    deque(work.lay_out(network), 0)
+    for settings in (make_settings(), make_settings("paper", generations=1)):
+        next(study_correlations(network, settings))
+        front = deque(work.Run(network, settings).steps(), 1)[0].history[-1].front
+        agreement(front[0].labels, front[-1].labels)
+    raster.warm_up()
+    for choice in (BuiltIn("karate"), BuiltIn("lfr")):
+        deque(work.find_references(choice.load(), 0), 0)
+    for module in TAB_MODULES.values():
+        importlib.import_module(module)
+    # Bokeh collects garbage whenever a tab closes, which pauses every page for as long as the heap takes to scan.
+    gc.collect()
+    gc.freeze()
