@@ -10,6 +10,7 @@ import paretoscope as ps
 from paretoscope.communities import community_table
 from paretoscope.communities.alluvial import MOST_BLOCKS, POOLED, alluvial, along_front, crossings
 from paretoscope.communities.bubbles import bubble_map
+from paretoscope.communities.finding import NodeFinder
 from paretoscope.communities.profile import Profile
 from paretoscope.layout import positions
 from paretoscope.lfr import lfr
@@ -138,3 +139,12 @@ def test_the_columns_span_the_front_and_hold_the_selection():
     assert {min(each.n_communities for each in front), max(each.n_communities for each in front)} <= set(
         counts
     )
+
+
+def test_nodes_are_found_whatever_the_case_and_accents():
+    graph = nx.path_graph(["Léonie", "Napoleon", "LEON", "a.b", "axb"])
+    network = ps.read(graph)
+    find = NodeFinder(network).find
+    assert network.names[find(" leon")].tolist() == ["LEON", "Léonie", "Napoleon"]
+    assert network.names[find("a.")].tolist() == ["a.b"]
+    assert len(find("")) == len(find("zebra")) == 0

@@ -13,7 +13,7 @@ from paretoscope.solution import Solution
 
 MOST_FOLLOWED = 30
 MOST_BLOCKS = 60
-MOST_COLUMNS = 7
+MOST_COLUMNS = 6
 POOLED = -2
 """The label of the block that holds a column's smallest communities; -1 is for nodes with no label."""
 _GAPS = 0.16
@@ -34,13 +34,30 @@ class Alluvial:
     def outlines(self, margin: float, points: int = 12) -> tuple[Floats, Floats]:
         """A row of x and a row of y around each ribbon, which stops `margin` short of its columns."""
         along = np.linspace(0, 1, points)
-        ease = along**2 * (3 - 2 * along)
         column, left, right, height = (
             self.ribbons[name].to_numpy(float)[:, None]
             for name in ("column", "left_top", "right_top", "height")
         )
-        x, y = column + margin + along * (1 - 2 * margin), left + (right - left) * ease
+        x, y = column + margin + along * (1 - 2 * margin), left + (right - left) * _ease(along)
         return np.hstack([x, x[:, ::-1]]), np.hstack([y, (y + height)[:, ::-1]])
+
+    def block_at(self, column: int, y: float) -> int | None:
+        """The label of the block at this depth."""
+        blocks = self.blocks[self.blocks["column"] == column]
+        hits = blocks["label"][(blocks["top"] <= y) & (y <= blocks["top"] + blocks["height"])]
+        return int(hits.iloc[0]) if len(hits) else None
+
+    def followed_at(self, x: float, y: float, margin: float) -> int | None:
+        """The followed community of the thinnest ribbon at this point."""
+        ribbons = self.ribbons[self.ribbons["column"] == x // 1].sort_values("nodes")
+        along = _ease(np.clip((x % 1 - margin) / (1 - 2 * margin), 0, 1))
+        tops = ribbons["left_top"] + (ribbons["right_top"] - ribbons["left_top"]) * along
+        hits = ribbons["followed"][(tops <= y) & (y <= tops + ribbons["height"])]
+        return int(hits.iloc[0]) if len(hits) else None
+
+
+def _ease(along: Floats) -> Floats:
+    return along**2 * (3 - 2 * along)
 
 
 def along_front(front: Sequence[Solution], selected: Solution) -> list[Solution]:

@@ -90,10 +90,14 @@ class Profile:
         if attribute not in self.network.attributes:
             raise InputError(f"The network has no node attribute {attribute!r}.")
         codes, values = attribute_codes(self.network, attribute)
+        commonest, shares = self.commonest(codes)
+        return np.array([*values, None], object)[commonest], shares
+
+    def commonest(self, codes: Integers) -> tuple[Integers, Floats]:
+        """The same for a code for each node, with -1 for none."""
         communities, found, counts = overlaps(self.labels, codes[: len(self.labels)] + 1)
         best = leaders(communities, counts * (found > 0), len(self.sizes), 1)[:, 0]
-        names = np.array([None, *values], object)[np.where(best < 0, 0, found[best])]
-        return names, np.where(best < 0, np.nan, counts[best] / self.sizes)
+        return np.where(best < 0, -1, found[best] - 1), np.where(best < 0, np.nan, counts[best] / self.sizes)
 
     def table(self, attribute: str | None = None) -> pd.DataFrame:
         """A row for each community. `attribute` defaults to the likeliest known groups, if there are any."""

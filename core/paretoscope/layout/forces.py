@@ -84,7 +84,7 @@ def _relax(level: Level, points: Singles, n_nodes: int) -> Iterator[float]:
     for left in range(rounds + crowded_rounds, 0, -1):
         low, span = float(points.min()), float(np.ptp(points))
         if left == crowded_rounds:
-            room = np.interp(np.log10(size), (2, 4), (0.48, 0.42)) * np.ptp(points, axis=0).max() / size**0.5
+            room = np.interp(np.log10(size), (2, 4), (0.52, 0.42)) * np.ptp(points, axis=0).max() / size**0.5
         order = np.sort(kernels.hilbert_keys(points, low, span)) & 0xFFFFFFFF
         momentum = MOMENTUM * min(1.0, left / 3)
         for _ in range(STEPS_IN_A_ROUND):

@@ -191,7 +191,9 @@ def move(
         centre_x += masses[node] * points[node, 0]
         centre_y += masses[node] * points[node, 1]
         spread += masses[node] * (points[node, 0] ** 2 + points[node, 1] ** 2)
-    spring, fence = np.float32(n_nodes**-0.5), 1.5 * np.sqrt(spread / n_nodes)
+    # A little of an ordinary spring keeps the gaps in proportion, most of all in small networks.
+    spring = np.float32(n_nodes**-0.5 + 20 / n_nodes)
+    fence = 1.5 * np.sqrt(spread / n_nodes)
     outward = balance = 0.0
     for node in range(len(points)):
         x, y = points[node, 0], points[node, 1]

@@ -47,7 +47,8 @@ def edge_pulls(
     )
     exact = n_nodes <= EXACT_NODES
     dyes = np.eye(n_nodes, dtype=np.float32) if exact else rng.standard_normal((n_nodes, DYES), np.float32)
-    steps = round(1.3 * np.log(n_nodes))
+    # Many steps leave only the coarsest split, and a small network has no large groups to find.
+    steps = 2 if exact else round(1.3 * np.log(n_nodes))
     for step in range(steps):
         dyes = adjacency @ dyes / degrees[:, None] + 0.3 * dyes
         dyes -= (component_means @ dyes)[components]

@@ -1,26 +1,14 @@
 """One round of the published operators on a tiny network."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope import locus, rng
 from paretoscope.arrays import Indices, Labels
-from paretoscope.build import build_network
-from paretoscope.network import Network
 from paretoscope.partitions import by_size
-
-NODES = "abcdefghi"
-EDGES = "ab ac bc cd de df ef fg gh gi hi be"
-PLACES = ((0, 0.5), (0.9, 0), (0.9, 1), (2, 1), (2, 0), (2.9, 0.5), (3.9, 0.5), (4.8, 0), (4.8, 1))
-
-
-@cache
-def tiny_network() -> Network:
-    ends = np.array([[NODES.index(node) for node in edge] for edge in EDGES.split()])
-    return build_network(list(NODES), ends[:, 0], ends[:, 1])
+from paretoscope.teaching.networks import tiny_network
 
 
 def decoded(genes: Indices) -> Labels:
@@ -37,8 +25,20 @@ class Family:
 
     @classmethod
     def drawn(cls, seed: int) -> "Family":
-        seeds = rng.draw_seeds(np.random.default_rng(seed), 2)
-        return cls(locus.random_genotypes(tiny_network().graph, seeds, 0.0))
+        """The first random family with something to see: four different partitions, none of them trivial."""
+        generator = np.random.default_rng(seed)
+        while True:
+            seeds = rng.draw_seeds(generator, 4)
+            family = cls(
+                locus.random_genotypes(tiny_network().graph, seeds[:2], 0.0), *(seeds[2:] // 2).tolist()
+            )
+            partitions = {tuple(decoded(genes)) for genes in family.genotypes}
+            if len(partitions) == 4 and all(map(any, partitions)):
+                return family
+
+    @property
+    def genotypes(self) -> list[Indices]:
+        return [*self.parents, self.child, self.mutant]
 
     @property
     def child(self) -> Indices:

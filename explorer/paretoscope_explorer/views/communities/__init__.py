@@ -1,0 +1,27 @@
+"""The Communities tab."""
+
+from panel.viewable import Viewable
+
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.state import State
+from paretoscope_explorer.views.communities.detail import detail
+from paretoscope_explorer.views.communities.drawing import Drawing
+from paretoscope_explorer.views.communities.finder import finder
+from paretoscope_explorer.views.communities.flows import Flows
+from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.views.communities.table import Table, partition_choice
+
+
+def build(state: State) -> Viewable:
+    inspection = Inspection(state)
+    view = Html(
+        macros("communities").tab(),
+        partition=partition_choice(inspection),
+        detail=detail(inspection),
+        **Table(inspection).parts,
+        **Drawing(inspection).parts,
+        **Flows(inspection).parts,
+        **finder(inspection),
+    )
+    view.sizing_mode = "stretch_both"
+    return view

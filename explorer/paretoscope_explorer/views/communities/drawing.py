@@ -1,0 +1,163 @@
+"""The network or its map of communities, coloured as the user chooses."""
+
+import numpy as np
+import pandas as pd
+import panel as pn
+
+from paretoscope.colours import NO_COMMUNITY, Colouring
+from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map
+from paretoscope.communities.profile import Profile
+from paretoscope.report import counted
+from paretoscope_explorer.jobs import lane_for, once
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.plots import shading
+from paretoscope_explorer.plots.bubbles import BubblePlot
+from paretoscope_explorer.plots.network import NetworkPlot
+from paretoscope_explorer.plots.shading import Categories, Scale
+from paretoscope_explorer.views.communities.inspection import Inspection
+
+FADED = 0.16
+
+
+class Drawing:
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection, self._state = inspection, inspection.state
+        self._mode, self._colour_by = "nodes", "community"
+        self._zoom_due = False
+        self._map: BubbleMap | None = None
+        self._mapped: tuple[object, object] = None, None
+        self._nodes = NetworkPlot(self._state.jobs, "Communities")
+        self._nodes.on_tap(inspection.focus_node)
+        self._bubbles = BubblePlot("Community map", inspection.focus)
+        self._bubbles.pane.visible = False
+        self._controls, self._legend = Html("", self._act), Html("", self._act)
+        plots = pn.Column(self._nodes.pane, self._bubbles.pane, sizing_mode="stretch_both", margin=0)
+        self.parts = {"controls": self._controls, "drawing": plots, "legend": self._legend}
+        self._redraw = inspection.on(self._draw, "positions", "dark", "result")
+
+    def _act(self, action: str) -> None:
+        name, _, value = action.partition(":")
+        if name == "mode":
+            self._mode = value
+        elif name == "zoom":
+            self._zoom_due = True
+        else:
+            self._colour_by = value
+            if value.startswith("values:"):
+                self._inspection.use_attribute(value.removeprefix("values:"))
+        self._redraw()
+
+    def _draw(self) -> None:
+        profile, pieces = self._inspection.profile, macros("communities")
+        choices = _choices(profile)
+        colour_by = self._colour_by if self._colour_by in choices else "community"
+        self._controls.show(pieces.controls(self._mode, choices, colour_by))
+        self._nodes.pane.visible, self._bubbles.pane.visible = self._mode == "nodes", self._mode == "map"
+        solution = self._inspection.solution
+        shade = (
+            None
+            if profile is None or solution is None
+            else _shade(profile, colour_by, self._state.colouring(solution))
+        )
+        if self._mode == "nodes":
+            self._draw_nodes(profile, shade)
+        else:
+            self._draw_map(profile, shade)
+        left_out = self._mode == "map" and profile is not None and len(profile.sizes) > MOST_BUBBLES
+        self._legend.show(
+            pieces.legend(
+                categories=shade if isinstance(shade, Categories) else None,
+                scale=shade if isinstance(shade, Scale) else None,
+                mode=self._mode,
+                most=MOST_BUBBLES if left_out else None,
+                focused=self._inspection.community is not None,
+                laying_out=self._state.positions is None,
+            )
+        )
+
+    def _draw_nodes(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
+        inspection, state = self._inspection, self._state
+        self._nodes.show(state.network, state.positions, state.dark)
+        if profile is None or inspection.solution is None or state.positions is None:
+            return
+        opacity, members = None, None
+        if inspection.community is not None:
+            members = np.flatnonzero(profile.labels == inspection.community)
+            opacity = np.full(profile.network.n_nodes, FADED)
+            opacity[members] = 1
+        if isinstance(shade, Categories):
+            self._nodes.paint(shade.colouring, opacity=opacity, captions=shade.names)
+        else:
+            colours = state.colouring(inspection.solution) if shade is None else shade.rgba
+            self._nodes.paint(colours, opacity=opacity, confidence=profile.node_confidence)
+        # In a large drawing a few faint dots are easy to miss, so a small community is ringed too.
+        speck = members is not None and len(members) < profile.network.n_nodes / 100
+        marked = [inspection.node] if inspection.node is not None else members if speck else []
+        self._nodes.mark(np.array(marked, int))
+        if self._zoom_due:
+            self._zoom_due = False
+            self._nodes.zoom_to(members)
+
+    def _draw_map(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
+        inspection, state = self._inspection, self._state
+        if profile is None or inspection.solution is None or state.positions is None:
+            self._bubbles.show(None, [], [], [], None, state.dark)
+            return
+        if self._mapped[0] is not profile or self._mapped[1] is not state.positions:
+            self._mapped, self._map = (profile, state.positions), None
+            steps = once(bubble_map, profile, state.positions)
+            state.jobs.start("map", steps, self._hear_map, lane=lane_for(profile.network.n_edges))
+        if self._map is None:
+            return
+        sizes = profile.sizes[:MOST_BUBBLES].tolist()
+        notes = [f"Community {number}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
+        colours = state.colouring(inspection.solution).of_communities
+        if isinstance(shade, Categories):
+            commonest = profile.commonest(shade.colouring.labels)[0]
+            colours = np.array([*shade.colouring.of_communities, NO_COMMUNITY])[commonest].tolist()
+            notes = [
+                f"{a}, most often {shade.names[b]}" if b >= 0 else a
+                for a, b in zip(notes, commonest, strict=False)
+            ]
+        elif isinstance(shade, Scale):
+            colours = shade.of_means(profile.labels)
+        names = np.append(profile.network.names, "")[profile.hubs[:MOST_BUBBLES, 0]]
+        # A bare number beside the community's own would only confuse.
+        hubs = ["" if name.isdigit() else name for name in names]
+        self._bubbles.show(self._map, colours, notes, hubs, inspection.community, state.dark)
+
+    def _hear_map(self, bubbles: BubbleMap) -> None:
+        self._map = bubbles
+        self._redraw()
+
+
+def _choices(profile: Profile | None) -> dict[str, str]:
+    """Whole numbers may be codes or amounts, so they are offered as both."""
+    choices = {"community": "Community"}
+    if profile is None:
+        return choices
+    if profile.node_confidence is not None:
+        choices["confidence"] = "Confidence"
+    choices |= {"degree": "Degree", "leaving": "Share of edges leaving"}
+    for name, column in profile.network.attributes.items():
+        numeric = pd.api.types.is_any_real_numeric_dtype(column)
+        if not numeric or name in profile.network.known_groups:
+            choices[f"values:{name}"] = name
+        if numeric:
+            choices[f"scale:{name}"] = f"{name}, as a scale" if f"values:{name}" in choices else name
+    return choices
+
+
+def _shade(profile: Profile, choice: str, communities: Colouring) -> Categories | Scale | None:
+    network = profile.network
+    kind, _, attribute = choice.partition(":")
+    if kind == "values":
+        return shading.categories(network, attribute, communities)
+    if kind == "scale":
+        return shading.scale(network.attributes[attribute].to_numpy(float, na_value=np.nan), network.n_nodes)
+    values = {
+        "confidence": profile.node_confidence,
+        "degree": np.diff(network.graph.indptr).astype(float),
+        "leaving": profile.outside / (profile.inside + profile.outside),
+    }.get(kind)
+    return None if values is None else shading.scale(values, network.n_nodes)

@@ -1,0 +1,162 @@
+"""The alluvial view: along the front, or between any two partitions or known groups."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from paretoscope.agreement import agreement
+from paretoscope.colours import Colouring, colour_communities
+from paretoscope.communities.alluvial import MOST_FOLLOWED, Alluvial, alluvial, along_front
+from paretoscope.communities.profile import attribute_codes
+from paretoscope.network import Network
+from paretoscope.report import counted
+from paretoscope.solution import Solution
+from paretoscope_explorer.jobs import lane_for, once
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.plots.alluvial import AlluvialPlot, Column
+from paretoscope_explorer.plots.front import communities
+from paretoscope_explorer.plots.shading import value_text
+from paretoscope_explorer.views.communities.inspection import Inspection
+
+Subject = Solution | str
+"""A partition, or the name of a categorical attribute."""
+
+
+class Flows:
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection, self._state = inspection, inspection.state
+        self._mode = "front"
+        self._sides = {"left": "selected", "right": ""}
+        self._subjects: list[Subject] = []
+        self._front: Sequence[Solution] = ()
+        self._spread: list[Solution] = []
+        self._asked: object = None
+        self._plot = AlluvialPlot("Splits and merges", self._picked)
+        self._controls, self._caption = Html("", self._act), Html()
+        self.parts = {
+            "flow_controls": self._controls,
+            "flows": self._plot.pane,
+            "flow_caption": self._caption,
+        }
+        self._redraw = inspection.on(self._draw, "snapshot", "references", "result", "pins", "dark")
+
+    def _act(self, action: str) -> None:
+        name, _, value = action.partition(":")
+        if name == "mode":
+            self._mode = value
+        else:
+            self._sides[name] = value
+        self._redraw()
+
+    def _picked(self, column: int, label: int | None) -> None:
+        subject = self._subjects[column] if column < len(self._subjects) else None
+        if self._is_selected(subject):
+            self._inspection.focus(label)
+        elif isinstance(subject, Solution) and self._mode == "front":
+            self._state.select(subject)
+
+    def _is_selected(self, subject: Subject | None) -> bool:
+        solution = self._inspection.solution
+        return isinstance(subject, Solution) and solution is not None and subject.id == solution.id
+
+    def _draw(self) -> None:
+        solution, snapshot, pieces = self._inspection.solution, self._state.snapshot, macros("communities")
+        if solution is None or snapshot is None:
+            self._state.jobs.stop("flows")
+            self._asked, self._subjects = None, []
+            self._plot.clear()
+            self._caption.show("")
+            self._controls.show(pieces.flow_controls(self._mode, {}, {}))
+            return
+        options = self._options(solution, snapshot.front) if self._mode == "pair" else {}
+        usual = next((key for key in options if key.startswith("groups:")), "Max-Min")
+        sides = {
+            side: next(key for key in (self._sides[side], default, "selected") if key in options)
+            for side, default in (("left", "selected"), ("right", usual))
+            if options
+        }
+        self._controls.show(
+            pieces.flow_controls(self._mode, {key: text for key, (text, _) in options.items()}, sides)
+        )
+        if options:
+            self._subjects = [options[key][1] for key in sides.values()]
+        else:
+            # Columns hold still while the user clicks from one to another.
+            if snapshot.front is not self._front or solution.id not in [each.id for each in self._spread]:
+                self._front, self._spread = snapshot.front, along_front(snapshot.front, solution)
+            self._subjects = list(self._spread)
+        self._show(solution.network, self._subjects)
+
+    def _options(self, selected: Solution, front: Sequence[Solution]) -> dict[str, tuple[str, Subject]]:
+        options: dict[str, tuple[str, Subject]] = {"selected": ("Selected", selected)}
+        options |= {name: (name, each) for name, each in self._inspection.named_partitions.items()}
+        options |= {f"groups:{name}": (f"Known: {name}", name) for name in selected.network.known_groups}
+        fronts = {"Point": front} | {
+            f"Pin {n}, point": pin.front for n, pin in enumerate(self._state.pins, 1)
+        }
+        for prefix, points in fronts.items():
+            for place, each in enumerate(points, 1):
+                options.setdefault(str(each.id), (f"{prefix} {place}: {communities(each)}", each))
+        return options
+
+    def _show(self, network: Network, subjects: list[Subject]) -> None:
+        state = self._state
+        anchor = next((place for place, each in enumerate(subjects) if self._is_selected(each)), 0)
+        focus = self._inspection.community if self._is_selected(subjects[anchor]) else None
+        columns = [self._column(network, subject) for subject in subjects]
+        crowded = columns[anchor].labels.max() >= MOST_FOLLOWED
+        asked = (
+            subjects,
+            anchor,
+            crowded and focus,
+            state.dark,
+            state.result,
+            [each.subtitle for each in columns],
+        )
+        self._plot.highlight(focus)
+        if asked == self._asked:
+            return
+        self._asked = asked
+        if len(columns) < 2:
+            state.jobs.stop("flows")
+            self._plot.clear()
+            self._caption.show("The front is a single partition, so nothing splits or merges along it.")
+            return
+
+        def heard(outcome: tuple[Alluvial, float | None]) -> None:
+            self._plot.show(
+                outcome[0], columns, anchor, self._colouring(subjects[anchor], columns[anchor]), state.dark
+            )
+            self._caption.show(
+                macros("communities").flow_caption(*outcome, columns[anchor], focus, self._mode)
+            )
+            self._redraw()
+
+        steps = once(_compare, columns, anchor, focus or 0)
+        state.jobs.start("flows", steps, heard, lane=lane_for(network.n_edges))
+
+    def _column(self, network: Network, subject: Subject) -> Column:
+        if isinstance(subject, str):
+            codes, values = attribute_codes(network, subject)
+            names = [value_text(value) for value in values]
+            return Column(codes[: network.n_linked], counted(len(names), "known group"), subject, names)
+        names = [name for name, each in self._inspection.named_partitions.items() if each.id == subject.id]
+        return Column(
+            subject.labels,
+            communities(subject),
+            names[0] if names else "Selected" * self._is_selected(subject),
+        )
+
+    def _colouring(self, subject: Subject, column: Column) -> Colouring:
+        return (
+            colour_communities(column.labels) if isinstance(subject, str) else self._state.colouring(subject)
+        )
+
+
+def _compare(columns: Sequence[Column], anchor: int, focus: int) -> tuple[Alluvial, float | None]:
+    """The diagram, and for two columns their AMI over the nodes that both label."""
+    labels = np.array([column.labels for column in columns])
+    both = labels[:, (labels >= 0).all(axis=0)]
+    return alluvial(list(labels), anchor, focus), agreement(*both).ami if len(
+        both
+    ) == 2 and both.size else None

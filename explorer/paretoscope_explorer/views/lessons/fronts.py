@@ -1,0 +1,193 @@
+"""The lessons that read a finished front."""
+
+from dataclasses import replace
+
+import numpy as np
+from panel.viewable import Viewable
+
+from paretoscope.agreement import agreement
+from paretoscope.communities.alluvial import alluvial
+from paretoscope.correlation import relation
+from paretoscope.objectives import OBJECTIVES
+from paretoscope.picks import MaxMin
+from paretoscope.report import counted
+from paretoscope.result import Result
+from paretoscope.solution import Solution, values_of
+from paretoscope.teaching.facts import edges_by_chance, level
+from paretoscope_explorer.plots.alluvial import AlluvialPlot, Column
+from paretoscope_explorer.plots.front import FrontPlot, communities
+from paretoscope_explorer.plots.samples import SamplesPlot
+from paretoscope_explorer.views.lessons.stage import Card, Facts, PartitionCard, Stage
+
+PAIRS = {"agreeing": ("conductance", "expansion"), "conflicting": ("conductance", "internal_density")}
+
+
+class FrontStage(Stage):
+    """The last front beside the network."""
+
+    shows_nulls = False
+    marks: tuple[str, ...] = ()
+
+    def cards(self) -> list[Viewable]:
+        self._plot = FrontPlot(f"{self.title}: front", self.state.select)
+        self._card, self._partition = (
+            Card(self._plot.pane),
+            PartitionCard(self.state, f"{self.title}: network"),
+        )
+        return [self._card.view, self._partition.view]
+
+    def begin(self, result: Result) -> None:
+        self.state.show(result.history[-1])
+        self.state.select(self.first(result))
+        nulls = result.null_fronts if self.shows_nulls else ()
+        self._plot.set_axes(
+            result.settings.objectives, np.concatenate([values_of(result.front), *nulls]), True
+        )
+        self._plot.show_backdrop(nulls)
+        points = len(np.unique(values_of(result.front).round(9), axis=0))
+        notes = ["Click any."] * (points > 1) + ["Grey: the fronts of random networks."] * bool(nulls)
+        self._card.entitle(f"A front of {counted(points, 'point')}", " ".join(notes))
+
+    def first(self, result: Result) -> Solution:
+        """The point on which the lesson opens."""
+        return result.picks["max-modularity"]
+
+    def draw_front(self, result: Result, choice: MaxMin | None = None) -> None:
+        named = result.picks | self.state.references
+        self._plot.show_generation(replace(result.history[-1], population=()), choice)
+        self._plot.show_marks({key: named[key] for key in self.marks if key in named})
+        self._plot.show_selected(self.state.selected, self.state.dark)
+        self._partition.draw()
+
+
+class PairStage(FrontStage):
+    def cards(self) -> list[Viewable]:
+        self._scatter = SamplesPlot(f"{self.title}: random partitions")
+        self._sample = Card(self._scatter.pane)
+        return [self._sample.view, *super().cards()]
+
+    def act(self, name: str, value: str) -> None:
+        if name == "pair":
+            pair = tuple(OBJECTIVES[key] for key in PAIRS[value])
+            self.state.search(replace(self.state.settings, objectives=pair), play=False)
+
+    def facts(self, result: Result) -> Facts:
+        self.draw_front(result)
+        study, (one, other) = self.state.correlations, result.settings.objectives
+        r = None
+        if study is not None and "correlations" not in self.state.running:
+            r = float(study.matrix.loc[one.key, other.key])
+            self._scatter.show(study.samples, (one, other))
+            self._sample.entitle("Random partitions", f"r = {r:.2f}")
+        return {
+            "one": one,
+            "other": other,
+            "r": r,
+            "relation": None if r is None else relation(r),
+            "counts": [each.n_communities for each in result.front],
+            "pair": next((name for name, keys in PAIRS.items() if keys == (one.key, other.key)), None),
+        }
+
+
+class MaxMinStage(FrontStage):
+    shows_nulls = True
+    marks = ("max-min",)
+
+    def first(self, result: Result) -> Solution:
+        return result.max_min.solution
+
+    def facts(self, result: Result) -> Facts:
+        choice, ids = result.max_min, [each.id for each in result.front]
+        if self.state.selected is None or self.state.selected.id not in ids:
+            self.state.select(choice.solution)
+        assert self.state.selected is not None
+        place = ids.index(self.state.selected.id)
+        # Drawn as if it had won, so that the dashed line starts at the selected point.
+        self.draw_front(
+            result,
+            MaxMin(result.front[place], choice.distances[[place]], choice.nearest[[place]], choice.wins),
+        )
+        return {
+            "winner": choice.solution,
+            "nearest": result.front[choice.distances.argmin()],
+            "distance": choice.distances[place],
+            "wins": round(choice.wins[ids.index(choice.solution.id)] * len(result.null_fronts)),
+        }
+
+
+class ResolutionStage(FrontStage):
+    marks = ("max-modularity",)
+
+    def begin(self, result: Result) -> None:
+        super().begin(result)
+        self._cliques = level(result, "clique")
+        self._plot.set_axes(
+            result.settings.objectives, values_of([*result.front, self._cliques.planted]), True
+        )
+
+    def facts(self, result: Result) -> Facts:
+        self.draw_front(result)
+        return {
+            "best": result.picks["max-modularity"],
+            "cliques": self._cliques.planted,
+            "on_front": self._cliques.on_front,
+            "chance": edges_by_chance(self._cliques.planted),
+        }
+
+
+class HierarchyStage(FrontStage):
+    def cards(self) -> list[Viewable]:
+        self._flows = AlluvialPlot(f"{self.title}: splits", lambda column, _: self._pick(column))
+        self._columns: list[Solution] = []
+        return [*super().cards(), Card(self._flows.pane, "How the groups split").view]
+
+    def _pick(self, column: int) -> None:
+        self.state.select(self._columns[column])
+
+    def begin(self, result: Result) -> None:
+        self._groups, self._teams = level(result, "group"), level(result, "team")
+        super().begin(result)
+
+    def first(self, result: Result) -> Solution:
+        return self._groups.closest
+
+    def facts(self, result: Result) -> Facts:
+        self.draw_front(result)
+        selected = self.state.selected or self._groups.closest
+        distinct = {each.id: each for each in (self._groups.closest, self._teams.closest, selected)}
+        self._columns = sorted(distinct.values(), key=lambda each: each.n_communities)
+        if len(self._columns) > 1:
+            anchor = self._columns.index(selected)
+            columns = [
+                Column(each.labels, communities(each), "Selected" * (each is selected))
+                for each in self._columns
+            ]
+            diagram = alluvial([each.labels for each in columns], anchor)
+            self._flows.show(diagram, columns, anchor, self.state.colouring(selected), self.state.dark)
+        else:
+            self._flows.clear()
+        return {
+            "groups": self._groups,
+            "teams": self._teams,
+            "coarse": self._groups.closest,
+            "fine": self._teams.closest,
+            "between": sum(
+                self._groups.closest.n_communities < each.n_communities < self._teams.closest.n_communities
+                for each in result.front
+            ),
+        }
+
+
+class NoiseStage(FrontStage):
+    shows_nulls = True
+    marks = ("Leiden",)
+
+    def facts(self, result: Result) -> Facts:
+        self.draw_front(result)
+        best, leiden = result.picks["max-modularity"], self.state.references.get("Leiden")
+        return {
+            "best": best,
+            "leiden": leiden,
+            "ami": None if leiden is None else agreement(best.labels, leiden.labels).ami,
+            "by_chance": max(front[:, 0].max() for front in result.null_fronts),
+        }
