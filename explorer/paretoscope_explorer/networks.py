@@ -35,7 +35,7 @@ BUILT_INS: dict[str, tuple[str, Callable[["BuiltIn"], Network]]] = {
 class BuiltIn:
     """A choice from `BUILT_INS`. The node count and the mixing matter to LFR alone."""
 
-    key: str = "les-miserables"
+    key: str = "lfr"
     nodes: int = 1_000
     mixing: float = 0.3
 

@@ -33,7 +33,7 @@ def _warm_up() -> None:
         front = deque(work.Run(network, settings).steps(), 1)[0].history[-1].front
         agreement(front[0].labels, front[-1].labels)
     raster.warm_up()
-    for choice in (BuiltIn("karate"), BuiltIn("lfr")):
+    for choice in (BuiltIn(), BuiltIn("karate")):
         deque(work.find_references(choice.load(), 0), 0)
     for module in TAB_MODULES.values():
         importlib.import_module(module)

@@ -123,7 +123,7 @@ class App:
 
     def open(self, query=""):
         """Load the page and wait for the first verdict."""
-        self.page.goto(self.url + query)
+        assert self.page.goto(self.url + query).ok, "The server could not make the page."
         self.page.locator(".verdict.yes, .verdict.no").wait_for()
         return self
 
