@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from paretoscope import reading
 from paretoscope.errors import InputError
@@ -25,10 +26,10 @@ class Draft:
     network: Network | None = None
     error: str = ""
 
-    def reparsed(self, **options: object) -> "Draft":
+    def reparsed(self, **options: Any) -> "Draft":
         """With other options for parsing. Whatever named a column of the old table is forgotten."""
         options = {"columns": None} | options
-        return replace(self, options=replace(self.options, **options), weight=None, raw=None)  # type: ignore[arg-type]
+        return replace(self, options=replace(self.options, **options), weight=None, raw=None)
 
     def evaluated(self) -> "Draft":
         """With the network, or else the reason why there is none."""

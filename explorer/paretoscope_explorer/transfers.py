@@ -32,7 +32,7 @@ class FilePicker(JSComponent):
         self, on_files: Callable[[list[Upload]], object], on_error: Callable[[str], object], **values: Any
     ) -> None:
         super().__init__(margin=0, **values)
-        self._on_files, self._on_error = on_files, on_error
+        self._on_files, self._complain = on_files, on_error
         self._expect([])
 
     def _expect(self, files: list[tuple[str, int]]) -> None:
@@ -43,7 +43,7 @@ class FilePicker(JSComponent):
             self._take(message)
         except InputError as error:
             self._expect([])
-            self._on_error(str(error))
+            self._complain(str(error))
         self._send_msg({"batch": message["batch"], "more": bool(self._files)})
 
     def _take(self, message: dict[str, Any]) -> None:

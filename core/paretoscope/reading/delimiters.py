@@ -35,7 +35,7 @@ def _first_lines(text: str) -> list[str]:
 
 
 def _guess(lines: list[str]) -> str:
-    bare = [re.sub(r'"[^"]*"', "q", line) for line in lines]
+    bare = [re.sub(r'"[^"]*"', "q", line).partition(" # ")[0] for line in lines]
     spaced = [line.split() for line in bare]
     spaced_rows = sum(len(row) > 1 for row in spaced)
     counts = {mark: [line.count(mark) for line in bare] for mark in DELIMITERS.values() if mark != WHITESPACE}

@@ -109,13 +109,14 @@ def _surely_header(options: ParseOptions, row: Sequence[str]) -> bool:
     chosen = [str(name).casefold() for name in options.columns or () if not str(name).isdigit()]
     if chosen and set(chosen) <= {cell.casefold() for cell in row}:
         return True
-    ends = vocabulary.named_ends(row)
-    return ends is not None and not any(map(is_number, row))
+    if list(row[:3]) == ["", "0", "1"]:  # pandas, for a table with no names.
+        return True
+    return vocabulary.named_ends(row) is not None and not any(map(is_number, row))
 
 
 def _maybe_header(row: Sequence[str]) -> bool:
     if any(map(is_number, row)):
-        return list(row[:3]) == ["", "0", "1"]
+        return False
     return bool(
         vocabulary.numbered_ends(row)
         or (len(row) > 1 and all(map(vocabulary.is_node_noun, row[:2])))
@@ -141,7 +142,7 @@ def _end_columns(table: Table, options: ParseOptions) -> tuple[int, int]:
             and _lists_nodes(table)
         ):
             raise InputError(
-                "This looks like a table of nodes, not of edges. Open the edge list, and add this file as "
+                "This looks like a table of nodes. Open the edge list, and add this file as "
                 "its node table; or choose the two columns that hold the ends of each edge."
             )
         if ends := vocabulary.numbered_ends(header, any_noun=True):
@@ -229,8 +230,6 @@ def _weight_column(table: Table, others: dict[str, int], konect: list[str]) -> t
         return None, [f"The values in {name} look like times, so they are not used as weights."]
     if table.header is None or (table.header[position:][:1] in (["2"], ["V3"])):
         return name, []
-    if not table.header[position:][:1] or not table.header[position]:
-        return None, []
     return None, [f"The numbers in {shown(name)} are not used. Choose that column if it holds weights."]
 
 

@@ -16,7 +16,7 @@ from paretoscope.reading.markup import read_markup
 from paretoscope.reading.matrix import read_matrix
 from paretoscope.reading.matrix_market import read_matrix_market
 from paretoscope.reading.node_table import join_grid
-from paretoscope.reading.numbers import shown
+from paretoscope.reading.numbers import is_number, shown
 from paretoscope.reading.options import WHITESPACE, ParseOptions, Upload
 from paretoscope.reading.pajek import read_pajek
 from paretoscope.reading.raw import RawNetwork
@@ -71,7 +71,16 @@ def read_node_grid(file: Upload, encoding: str | None) -> Grid:
         sheets = workbook.read_sheets(data)
         return sheets[workbook.sheet_named(sheets, workbook.NODE_SHEETS) or next(iter(sheets))]
     # The first line of a Pajek partition would make a second column.
-    return split_table(re.sub(r"(?i)\A\s*\*vertices.*", "", decode(data, encoding)[0]), None)
+    text = re.sub(r"(?i)\A\s*\*vertices.*", "", decode(data, encoding)[0])
+    grid = split_table(text, None)
+    first_cells = [row[0] for row in grid[~grid.marked].head(200)]
+    if (
+        grid.delimiter == WHITESPACE
+        and len(set(first_cells)) <= 0.5 * len(first_cells)
+        and not any(map(is_number, first_cells))
+    ):
+        return split_text(text, "\t")  # Words that repeat are no ids: each line is one label.
+    return grid
 
 
 def _text_format(text: str, suffix: str) -> str | None:
@@ -87,6 +96,8 @@ def _text_format(text: str, suffix: str) -> str | None:
             raise InputError(
                 f"This is a {name} file, which is not read. Save the network as GraphML, GML or CSV."
             )
+    if suffix == ".mtx" and re.search(r"^\s*(\d+)[ \t]+\1[ \t]+\d+\s*\n", re.sub("%.*", "", start)):
+        return "mtx"  # No banner, but a size line.
     return _SUFFIXES.get(suffix)
 
 

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from paretoscope.errors import InputError
 from paretoscope.limits import LIMITS, check_limit
 from paretoscope.reading.options import WHITESPACE
 
-Cells = pa.LargeStringArray
+Cells: TypeAlias = pa.LargeStringArray
 COMMENT_MARKS = ("#", "%", "//", "```")
 
 
@@ -111,12 +112,12 @@ def split_text(text: str, delimiter: str = WHITESPACE, *, quotes: bool = True, f
     else:
         rows = pc.split_pattern(lines, delimiter)
     cells, offsets = pc.utf8_trim_whitespace(rows.values), rows.offsets.to_numpy()
-    numbers = np.arange(len(lines), dtype=np.int32)
+    numbers: Integers = np.arange(len(lines), dtype=np.int32)
     if quotes and '"' in text:
         if matches(cells, r'"[^"]*"|[^"]*').all():
             cells = pc.utf8_trim_whitespace(pc.utf8_trim(cells, '"'))
         else:
-            cells, offsets, numbers = _flatten(_quoted_rows(lines, marked, delimiter))
+            cells, offsets, numbers = _flatten(_quoted_rows(lines, marked, delimiter, first_line))
             marked = marked[numbers]
     return _grid(cells, offsets, numbers + first_line, marked, delimiter)
 
@@ -148,7 +149,9 @@ def _flatten(rows: Iterator[tuple[int, list[str]]]) -> tuple[Cells, Integers, In
     return cells, np.cumsum(np.concatenate(widths)), np.concatenate(numbers)
 
 
-def _quoted_rows(lines: Cells, marked: NDArray[np.bool_], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _quoted_rows(
+    lines: Cells, marked: NDArray[np.bool_], delimiter: str, first_line: int
+) -> Iterator[tuple[int, list[str]]]:
     """Rows whose quotes hold delimiters, quotes or line ends, each with the position of its first line."""
     start = 0
 
@@ -167,4 +170,4 @@ def _quoted_rows(lines: Cells, marked: NDArray[np.bool_], delimiter: str) -> Ite
             position, start = start, reader.line_num
             yield position, row
     except csv.Error:
-        raise InputError(f'A quotation mark (") on line {start + 1} is never closed.') from None
+        raise InputError(f'A quotation mark (") on line {start + first_line} is never closed.') from None

@@ -43,6 +43,8 @@ class _Reader:
     def __init__(self) -> None:
         self.collector = Collector()
         self.directed = False
+        self.text: list[str] = []
+        """The characters since the last start tag."""
         self.declared: dict[tuple[str, str], tuple[str, str]] = {}
         """The name and type of each attribute, by its owner ('node' or 'edge') and id."""
         self.defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
@@ -85,9 +87,12 @@ class _Reader:
 class _GraphML(_Reader):
     key: str | None = None
     """Of the data element that is open, while it holds plain text."""
+    in_label = False
 
     def start(self, tag: str, attributes: Attributes) -> None:
-        self.key = None
+        if self.in_label:  # yEd puts the label's style inside it, after the text.
+            self.end("nodelabel", "".join(self.text))
+        self.key, self.in_label = None, tag == "nodelabel"
         if tag == "data":
             self.key = attributes["key"]
         elif tag == "edge" or tag == "node":
@@ -115,8 +120,9 @@ class _GraphML(_Reader):
                 self.assign(self.key, text)
             self.key = None
         elif tag == "nodelabel":
-            if self.open and text.strip():
+            if self.in_label and self.open and text.strip():
                 self.open[-1][2].setdefault("label", text.strip())
+            self.in_label = False
         else:
             super().end(tag, text)
 
@@ -156,7 +162,7 @@ class _Stream:
         self.root = ""
         self.reader = _Reader()
         self.depth = 0
-        self.text: list[str] = []
+        self.text = self.reader.text
         self.tags: dict[str, str] = {}
 
     def start(self, name: str, attributes: Attributes) -> None:
@@ -164,8 +170,8 @@ class _Stream:
         self.depth += 1
         if self.depth > LIMITS["levels of nesting"]:
             check_limit(self.depth, "levels of nesting")
-        self.text.clear()
         self.reader.start(tag, attributes)
+        self.text.clear()
 
     def end(self, name: str) -> None:
         self.depth -= 1
@@ -178,6 +184,7 @@ class _Stream:
             if tag not in ("graphml", "gexf"):
                 raise InputError(f"This XML file begins with {shown(name)}. Only GraphML and GEXF are read.")
             self.root, self.reader = tag, _GraphML() if tag == "graphml" else _GEXF()
+            self.reader.text = self.text
         return tag
 
 

@@ -45,7 +45,8 @@ def read_matrix_market(text: str) -> RawNetwork:
             if symmetric
             else np.divmod(np.arange(len(body)), max(n_rows, 1))
         )
-        rows, columns, body, values = (part[values != 0] for part in (rows, columns, body, values))
+        linked = values != 0
+        rows, columns, body, values = rows[linked], columns[linked], body[linked], values[linked]
     else:
         rows, columns = _positions(body, 0, n_rows), _positions(body, 1, n_columns)
         unweighted = "pattern" in banner or body.width < 3

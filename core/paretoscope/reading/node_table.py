@@ -53,7 +53,9 @@ def join_grid(raw: RawNetwork, grid: Grid) -> RawNetwork:
         names = ["node", "group"]
     check_limit(len(names) * len(table.body), "cells")
     cells = {name: table.body.column(position) for position, name in enumerate(names)}
-    texts = pd.DataFrame({name: unguarded(cells[name]).to_pandas() for name in _key_candidates(names)})
+    texts = pd.DataFrame(
+        {name: unguarded(cells[name]).to_pandas() for name in _key_candidates(names, table.header)}
+    )
     values = pd.DataFrame(
         {name: typed_cells(column, grid.delimiter != ",") for name, column in cells.items()}
     )
@@ -71,11 +73,14 @@ def join_frame(raw: RawNetwork, nodes: pd.DataFrame | pd.Series | Mapping[Hashab
     if isinstance(nodes, pd.Series):
         nodes = nodes.to_frame("group" if nodes.name is None else nodes.name)
     values = nodes.set_axis(distinct_names(map(str, nodes.columns)), axis=1).reset_index(drop=True)
-    keys = {name: values[name] for name in values if key(name) in ID_COLUMNS}
+    keys = {name: values[name] for name in _key_candidates(list(values), None) if values[name].is_unique}
     (index_name,) = distinct_names(["index"], values.columns)
     index = {index_name: pd.Series(nodes.index.to_flat_index(), dtype=object)}
-    first = {name: values[name] for name in values.columns[:1]}
-    keys = {**keys, **first, **index} if isinstance(nodes.index, pd.RangeIndex) else {**index, **keys}
+    has_id_column = any(key(name) in ID_COLUMNS[:-1] for name in keys)
+    if not isinstance(nodes.index, pd.RangeIndex):
+        keys = index | keys
+    elif not has_id_column:
+        keys |= index
     return _join(raw, pd.DataFrame(keys), values)
 
 
@@ -94,11 +99,14 @@ def _first_row_is_foreign(body: Grid, known: set[str]) -> bool:
     )
 
 
-def _key_candidates(names: list[str]) -> list[str]:
-    named = sorted(
-        (name for name in names if key(name) in ID_COLUMNS), key=lambda name: ID_COLUMNS.index(key(name))
-    )
-    return list(dict.fromkeys([*named, *names[:20]]))
+def _key_candidates(names: list[str], header: list[str] | None) -> list[str]:
+    """The columns named like ids; else the first, and the next if the first only numbers the rows."""
+    named = [name for name in names if key(name) in ID_COLUMNS]
+    named.sort(key=lambda name: ID_COLUMNS.index(key(name)))
+    # A label is as often a group as a name.
+    if any(key(name) != "label" for name in named):
+        return named
+    return list(dict.fromkeys([*names[: 2 if header and not header[0] else 1], *named]))
 
 
 def _join_labels(raw: RawNetwork, grid: Grid) -> RawNetwork:
@@ -116,13 +124,13 @@ def _join_labels(raw: RawNetwork, grid: Grid) -> RawNetwork:
                 numbers = pd.DataFrame({"line": (np.arange(len(grid)) + starts[0]).astype(str)})
                 return _join(raw, numbers, pd.DataFrame({name: typed_cells(grid.column(0))}), ids)
     raise InputError(
-        f"The label file has {counted(len(grid), 'line')} of one label each, which does not tell which of the "
-        f"{len(raw.ids):,} nodes has which. Put each node's id before its label."
+        f"The label file has {counted(len(grid), 'line')} of one label each, which does not tell "
+        f"which of the {len(raw.ids):,} nodes has which. Put each node's id before its label."
     )
 
 
 def _id_columns(raw: RawNetwork) -> list[pd.Series]:
-    """What a node table may call the nodes: their ids, or a number or name that the network file gave them."""
+    """What a node table may call the nodes: their ids, or a number or name from the network file."""
     columns = [pd.Series([str(node) for node in raw.ids], dtype="str")]
     if raw.attributes is not None:
         named = [name for name in raw.attributes if str(name).lower() in ("id", *NAME_COLUMNS)]

@@ -35,7 +35,7 @@ class _Section(NamedTuple):
     """Of the heading."""
 
     def grid(self) -> Grid:
-        grid = split_text(self.text, quotes=False, first_line=self.line + 1)
+        grid = split_text(self.text, first_line=self.line + 1)
         return grid[~grid.marked]
 
 
@@ -50,11 +50,11 @@ class _Vertices(NamedTuple):
         found = pc.index_in(cells, self.numbers)
         if found.null_count and "label" in self.attributes:
             labels = text_cells(self.attributes["label"].fillna("").tolist())
-            found = pc.coalesce(found, pc.index_in(pc.utf8_trim(cells, '"'), labels))
+            found = pc.coalesce(found, pc.index_in(cells, labels))
         if found.null_count:
-            first = pc.index(found.is_null(), True).as_py()
+            first, count = pc.index(found.is_null(), True).as_py(), len(self.numbers)
             raise InputError(
-                f"In line {lines[first]}, {shown(cells[first])} is none of the {len(self.numbers):,} vertices."
+                f"In line {lines[first]}, {shown(cells[first])} is none of the {count:,} vertices."
             )
         return found.to_numpy()
 
@@ -129,14 +129,12 @@ def _vertices(section: _Section) -> _Vertices:
     check_limit(section.text.count("\n"), "rows")
     first = 0 if re.search(r"^[ \t]*0\s", section.text, re.M) else 1
     columns: dict[str, list[str]] = {}
-    for offset, line in enumerate(section.text.split("\n")):
+    for number, line in enumerate(section.text.split("\n"), section.line + 1):
         words = [quoted or bare for quoted, bare in _WORD.findall(line)]
         if not words or line.lstrip().startswith(("%", "#")):
             continue
         if not (re.fullmatch("[0-9]{1,9}", words[0]) and 0 <= int(words[0]) - first < count):
-            raise InputError(
-                f"In line {section.line + offset + 1}, {shown(words[0])} is no vertex number from 1 to {count:,}."
-            )
+            raise InputError(f"In line {number}, {shown(words[0])} is no vertex number from 1 to {count:,}.")
         for name, value in _vertex_values(words[1:]):
             if name not in columns:
                 check_limit(count * (len(columns) + 1), "cells")

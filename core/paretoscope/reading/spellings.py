@@ -36,11 +36,9 @@ def lookalike_notes(distinct: Cells, what: str) -> list[str]:
     alike = np.flatnonzero(np.bincount(codes) > 1)
     if not len(alike):
         return []
-    one, other = sorted(distinct.take(np.flatnonzero(codes == alike[0])).to_pylist())[:2]
+    pair = " and ".join(map(shown, sorted(distinct.take(np.flatnonzero(codes == alike[0])).to_pylist())[:2]))
     more = f" (as are {len(alike) - 1:,} more such sets)" if len(alike) > 1 else ""
-    return [
-        f"{shown(one)} and {shown(other)} are kept as different {what}{more}. If they are one, spell them alike."
-    ]
+    return [f"{pair} are kept as different {what}{more}. If they are one, spell them alike."]
 
 
 def _normalised(cells: Cells, form: str) -> Cells:

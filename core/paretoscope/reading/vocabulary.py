@@ -23,8 +23,8 @@ _END_PAIRS = tuple(
 )
 _NODE_NOUNS = _words(
     "node vertex id name protein gene actor person user author character item interactor word entity member "
-    "player country city station airport symbol officialsymbolinteractor term student employee friend account "
-    "team species page paper company drug hero from to source target label"
+    "player country city station airport symbol officialsymbolinteractor term student employee friend "
+    "account team species page paper company drug hero from to source target label"
 )
 _FILLER = re.compile("node|vertex|name|label|id|index")
 _WEIGHTS = _words(

@@ -23,7 +23,7 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
         _check_extent(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
-            sheet.name: book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+            sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         }
@@ -56,6 +56,16 @@ def edge_sheet(sheets: dict[str, Grid], wanted: str | None) -> str:
         return key(name) in EDGE_SHEETS, has_header, key(name) not in NODE_SHEETS, sheets[name].width > 1
 
     return max(sheets, key=evidence)
+
+
+def _rows(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged down several rows belongs to each of them."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if column < len(row):
+                row[column] = rows[top][column]
+    return rows
 
 
 def _check_extent(data: bytes) -> None:

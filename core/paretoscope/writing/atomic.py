@@ -30,7 +30,7 @@ def check_target(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
 
 
 def write_atomically(path: PathLike, data: bytes, inputs: Iterable[PathLike] = ()) -> None:
-    """Write beside the target and rename, so that a failure leaves what was there. Never replaces `inputs`."""
+    """Write beside the target and rename, so that a failure leaves what was there. Spares `inputs`."""
     target = check_target(path, inputs)
     draft = target.with_name(f".paretoscope-{secrets.token_hex(8)}.part")
     try:

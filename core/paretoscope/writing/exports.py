@@ -62,6 +62,7 @@ EXPORTS = {
     ),
     "report": Export("Report that opens offline", {"html": report_bytes}),
     "run": Export("Saved run, to reopen", {RUN_SUFFIX: run_bytes}),
+    "communities": _table("Communities: sizes, hubs, bridges", frames.communities_table, "Communities"),
     "front": _table("Front: objectives of each point", frames.front_table, "Front"),
     "memberships": _table("Front: communities at each point", frames.membership_table, "Memberships"),
     "correlations": _table("Correlation matrix", frames.correlation_table, "Correlations"),

@@ -1,9 +1,11 @@
 """The plots of the Explore tab, drawn for a paper."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -64,8 +66,8 @@ def scatter(view: View) -> Figure:
 def front(view: View) -> Figure:
     result, snapshot = view.result, view.snapshot
     figure, axes = new_axes(*axis_labels(result.settings), height=4.4)
-    axes.scatter(
-        *points_of(snapshot.population).T, s=10, color=FRONT, alpha=0.2, linewidths=0, label="Population"
+    _scatter(
+        axes, points_of(snapshot.population), s=10, color=FRONT, alpha=0.2, linewidths=0, label="Population"
     )
     points = points_of(snapshot.front)
     joined = "-" if len(result.settings.objectives) == 2 else ""
@@ -73,9 +75,7 @@ def front(view: View) -> Figure:
     axes.plot(*points[points[:, 0].argsort()].T, f"o{joined}", color=FRONT, ms=4, lw=1, label=label)
     choice = max_min(snapshot.front, result.null_fronts, result.settings)
     if len(nulls := null_points(result)):
-        axes.scatter(
-            *nulls.T, s=12, color=NULL, marker="x", linewidths=0.8, label="Fronts of random networks"
-        )
+        _scatter(axes, nulls, s=12, color=NULL, marker="x", linewidths=0.8, label="Fronts of random networks")
         ends = np.array([choice.solution.values[:2], choice.nearest_null[:2]])
         axes.plot(*ends.T, "--", color=MAX_MIN, lw=1)
     marks = [(choice.solution, "Max-Min", "D", MAX_MIN, 60), (view.selected, "Selected", "o", INK, 190)]
@@ -83,7 +83,7 @@ def front(view: View) -> Figure:
         marks.insert(1, (result.picks["recommended"], "Recommended", "*", RECOMMENDED, 150))
     for solution, name, marker, colour, size in marks:
         style = {"facecolors": "none", "edgecolors": colour, "linewidths": 1.3, "zorder": 3}
-        axes.scatter(*points_of([solution]).T, s=size, marker=marker, label=name, **style)  # type: ignore[arg-type]
+        _scatter(axes, points_of([solution]), s=size, marker=marker, label=name, **style)
     figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=8, markerscale=0.8)
     return figure
 
@@ -119,12 +119,16 @@ def comparison(view: View) -> Figure:
     for at, (name, solution) in enumerate([(selected, view.selected), ("Max-Min", choice)]):
         axes = figure.add_subplot(1, 2, at + 1)
         size = _draw_network(axes, view, solution, 0.6)
-        rings = axes.scatter(*view.positions[differing].T, s=size * 2.2, facecolors="none", edgecolors=INK)
+        rings = _scatter(axes, view.positions[differing], s=size * 2.2, facecolors="none", edgecolors=INK)
         rings.set(linewidth=min(0.7, size**0.5 / 6), zorder=3, rasterized=len(differing) > VECTOR_MARKS)
         count = solution.n_communities
         axes.set_title(f"{name}: {count:,} {'community' if count == 1 else 'communities'}", size=10)
     figure.supxlabel(f"Rings mark where the two differ: {counted(len(differing), 'node')}", size=9)
     return figure
+
+
+def _scatter(axes: Axes, points: Floats, **style: Any) -> PathCollection:
+    return axes.scatter(points[:, 0], points[:, 1], **style)
 
 
 def _height(positions: Floats, width: float) -> float:
@@ -142,7 +146,7 @@ def _draw_network(axes: Axes, view: View, solution: Solution, scale: float) -> f
     axes.add_collection(lines)
     size = scale * float(np.clip(14_000 / n_nodes, 0.4, 70))
     colouring = view.colouring(solution)
-    nodes = axes.scatter(*positions.T, s=size, c=colouring.of_nodes(n_nodes), edgecolors="white", zorder=2)
+    nodes = _scatter(axes, positions, s=size, c=colouring.of_nodes(n_nodes), edgecolors="white", zorder=2)
     nodes.set(linewidth=0.4 if size > 8 else 0, rasterized=n_nodes > VECTOR_MARKS)
     # Numbers tell communities apart in grey print, and where colours repeat.
     for community in range(min(solution.n_communities, NUMBERED_COMMUNITIES)):

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.attributes import distinct_names
+from paretoscope.communities.profile import Profile
 from paretoscope.network import Network
 from paretoscope.objectives import OBJECTIVES, evaluate
 from paretoscope.solution import Solution, values_of
@@ -17,9 +18,8 @@ def findings(view: View, drawn: bool = True) -> pd.DataFrame:
     """What the run says of each node: community and confidence, and with `drawn` position and colour."""
     network = view.network
     table = pd.DataFrame({"community": network.with_isolated(view.selected.labels)})
-    if view.confidence is not None:
-        isolated = np.ones(network.n_nodes - network.n_linked)
-        table["confidence"] = np.concatenate([view.confidence, isolated]).round(6)
+    isolated = np.ones(network.n_nodes - network.n_linked)
+    table["confidence"] = np.concatenate([view.confidence, isolated]).round(6)
     if drawn:
         table[["x", "y"]] = (view.positions * DRAWING_UNITS).round(3)
         table["color"] = view.colouring(view.selected).of_nodes(network.n_nodes)
@@ -27,14 +27,14 @@ def findings(view: View, drawn: bool = True) -> pd.DataFrame:
 
 
 def partition_table(view: View, drawn: bool = True) -> pd.DataFrame:
-    """`node,community,...` and then the nodes' own attributes, of which a namesake becomes `original_NAME`."""
+    """`node,community,...` and then the nodes' own attributes, where a namesake becomes `original_NAME`."""
     table = findings(view, drawn)
     table.insert(0, "node", pd.Series(view.network.ids, dtype=object))
     return pd.concat([table, _renamed(view.network.attributes, table, "original_")], axis=1)
 
 
 def node_attributes(view: View) -> pd.DataFrame:
-    """For a network file: the nodes' own attributes untouched, and a namesake finding as `paretoscope_NAME`."""
+    """For a network file: the nodes' own attributes, beside which a namesake becomes `paretoscope_NAME`."""
     own = view.network.attributes
     return pd.concat([_renamed(findings(view), own, "paretoscope_"), own], axis=1)
 
@@ -86,6 +86,11 @@ def membership_table(view: View) -> pd.DataFrame:
     network, front = view.network, view.snapshot.front
     points = {f"point_{at}": network.with_isolated(solution.labels) for at, solution in enumerate(front)}
     return pd.DataFrame({"node": pd.Series(network.ids, dtype=object), **points})
+
+
+def communities_table(view: View) -> pd.DataFrame:
+    """A row for each community of the selected partition, with its commonest known group."""
+    return Profile(view.network, view.selected.labels, view.confidence).table()
 
 
 def correlation_table(view: View) -> pd.DataFrame:

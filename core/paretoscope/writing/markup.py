@@ -12,6 +12,7 @@ from paretoscope.errors import InputError
 from paretoscope.network import Network
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
+_GEXF = "http://www.gexf.net/1.2draft"
 _ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TYPES = {"b": "boolean", "i": "long", "u": "long", "f": "double"}
@@ -42,9 +43,10 @@ def gexf_bytes(network: Network, attributes: pd.DataFrame, drawing: pd.DataFrame
 
     def lines() -> Iterator[str]:
         yield _DECLARATION
-        yield '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">'
+        yield f'<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.2">'
         yield "  <meta><creator>Paretoscope</creator></meta>"
-        yield '  <graph defaultedgetype="undirected" mode="static">\n    <attributes class="node" mode="static">'
+        yield '  <graph defaultedgetype="undirected" mode="static">'
+        yield '    <attributes class="node" mode="static">'
         for at, (name, kind) in enumerate(_declarations(attributes)):
             yield f'      <attribute id="{at}" title="{name}" type="{kind}"/>'
         yield "    </attributes>\n    <nodes>"

@@ -1,9 +1,8 @@
-"""Saved runs: a zip archive of one JSON document and plain little-endian arrays. Nothing in it is executed."""
+"""Saved runs: a zip archive of one JSON document and plain little-endian arrays, with no code in it."""
 
 import io
 import json
 import zipfile
-from collections.abc import Hashable
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
@@ -34,7 +33,7 @@ from paretoscope.writing.view import View
 RUN_SUFFIX = "paretoscope"
 FORMAT_VERSION = 1
 Document = dict[str, Any]
-_COUNTS = ("seed", "population", "generations", "nulls")
+_OPTIONS = ("preset", "seed", "population", "generations", "nulls", *SWITCHES)
 _ATTRIBUTE_TYPES = {"b": "boolean", "i": "Int64", "f": "float64"}
 
 
@@ -144,8 +143,9 @@ def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.number | np.bool_) else str(value)
 
 
-def _node_id(value: Any) -> Hashable:
-    return tuple(map(_node_id, value)) if isinstance(value, list) else value
+def _with_tuples(value: Any) -> Any:
+    """JSON turns tuples into lists."""
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 def _network_document(network: Network) -> Document:
@@ -175,7 +175,7 @@ def _settings_document(settings: Settings) -> Document:
     ]
     return {
         "objectives": objectives,
-        **{name: getattr(settings, name) for name in ("preset", *_COUNTS, *SWITCHES)},
+        **{name: getattr(settings, name) for name in _OPTIONS},
     }
 
 
@@ -190,7 +190,7 @@ def _array(archive: zipfile.ZipFile, name: str, *shape: int) -> NDArray:
 
 
 def _network(archive: zipfile.ZipFile, document: Document, origin: Origin) -> Network:
-    ids = [_node_id(node) for node in document["ids"]]
+    ids = [_with_tuples(node) for node in document["ids"]]
     sources = _array(archive, "sources.i4", -1)
     targets = _array(archive, "targets.i4", len(sources))
     weights = _array(archive, "weights.f8", len(sources)) if "weights.f8" in archive.namelist() else None
@@ -208,7 +208,7 @@ def _network(archive: zipfile.ZipFile, document: Document, origin: Origin) -> Ne
         ids, sources, targets, weights, attributes=pd.DataFrame(columns), name=str(document["name"])
     )
     _require(network.ids.tolist() == ids and network.n_edges == len(sources))
-    report = ImportReport(**{name: _node_id(value) for name, value in document["report"].items()})
+    report = ImportReport(**{name: _with_tuples(value) for name, value in document["report"].items()})
     report.lines()  # Fails now, and not in a page, on fields of the wrong type.
     origin = replace(origin, file=str(document["file"]), options=dict(document["options"]))
     return replace(network, report=report, origin=origin)
@@ -223,7 +223,7 @@ def _settings(document: Document) -> Settings:
         )
         for each in document["objectives"]
     ]
-    return make_settings(**document | {"objectives": objectives})
+    return make_settings(objectives=objectives, **{name: document[name] for name in _OPTIONS})
 
 
 def _solutions(archive: zipfile.ZipFile, network: Network, n_objectives: int) -> list[Solution]:
@@ -236,6 +236,7 @@ def _solutions(archive: zipfile.ZipFile, network: Network, n_objectives: int) ->
 
 def _verdict(document: Document) -> Verdict:
     evidence = document["evidence"]
+    _require(len(evidence["null_modularities"]))
     return Verdict(
         bool(document["has_communities"]),
         str(document["sentence"]),
@@ -243,6 +244,7 @@ def _verdict(document: Document) -> Verdict:
             float(evidence["modularity"]),
             tuple(map(float, evidence["null_modularities"])),
             float(evidence["p_value"]),
+            bool(evidence["weights_ignored"]),
         ),
     )
 

@@ -9,6 +9,7 @@ from paretoscope.colours import Colouring, colour_communities, result_guides
 from paretoscope.correlation import Correlations, study_correlations
 from paretoscope.errors import InputError
 from paretoscope.network import Network
+from paretoscope.recommendation import confidence_of
 from paretoscope.result import Result
 from paretoscope.solution import Snapshot, Solution
 
@@ -46,10 +47,12 @@ class View:
         return deque(study_correlations(self.network, self.result.settings), maxlen=1)[0]
 
     @cached_property
-    def confidence(self) -> Floats | None:
-        """For each linked node, if the selected partition is the recommended one."""
+    def confidence(self) -> Floats:
+        """For each linked node, the chance that the selected partition has it right."""
         recommendation = self.result.recommendation
-        return recommendation.confidence if self.selected.id == recommendation.solution.id else None
+        if self.selected.id == recommendation.solution.id:
+            return recommendation.confidence
+        return confidence_of(self.selected, self.result.settings.seed)
 
     @cached_property
     def _guides(self) -> tuple[Colouring, ...]:
@@ -64,7 +67,7 @@ class View:
 
 
 def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
-    """A run with a pick or any of its solutions selected; by default its own selection, or the recommended."""
+    """A run with a pick or any of its solutions selected; by default its own, or the recommended one."""
     view = run if isinstance(run, View) else View(run, run.picks["recommended"])
     if pick is None:
         return view

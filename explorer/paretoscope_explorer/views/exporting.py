@@ -86,7 +86,7 @@ def _plots_on_screen(document: Document | None) -> list[Plot]:
 
 
 def _plot_name(plot: Plot) -> str:
-    return str(plot.name or getattr(plot.title, "text", plot.title) or "Plot")
+    return str(plot.name or getattr(plot.title, "text", "") or "Plot")
 
 
 def _print(plot: Plot, suffix: str) -> bytes:

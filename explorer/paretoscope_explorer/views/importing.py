@@ -1,7 +1,9 @@
 """Opening the user's own file: the upload, the preview with its report, and saved runs."""
 
 from dataclasses import replace
+from typing import Any
 
+from markupsafe import Markup
 from panel.viewable import Viewable
 
 from paretoscope.errors import InputError
@@ -16,7 +18,7 @@ from paretoscope_explorer.state import State
 from paretoscope_explorer.transfers import FilePicker
 
 PREVIEW_COLUMNS = 200
-PARSING = {
+PARSING: dict[str, tuple[str, dict[Any, str]]] = {
     "format": ("Format", {key: name[0].upper() + name[1:] for key, name in FORMATS.items()}),
     "header": ("First row", {True: "Column names", False: "An edge"}),
     "delimiter": ("Delimiter", {mark: name.capitalize() for name, mark in DELIMITERS.items()}),
@@ -57,7 +59,7 @@ class _Importer:
         hint = "An edge list, matrix, GML, GraphML, GEXF, Pajek, JSON or saved run. Or drop it on the page."
         picker = FilePicker(self._received, state.complain, label="Open a file", hint=hint, droppable=True)
         node_picker = FilePicker(self._received_nodes, state.complain, label="Choose a file")
-        self._dialog = Html("", self._act, nodes=node_picker)
+        self._dialog = Html(macros("importing").parked(), self._act, nodes=node_picker)
         self.view = Html(macros("importing").bar(), picker=picker, dialog=self._dialog)
         state.on(self._redraw, "network", "built_in")
 
@@ -129,9 +131,7 @@ class _Importer:
         if self._opened is not None and self._opened.network is not state.network:
             self._opened = None  # Lets go of the file's bytes.
         pieces = macros("importing")
-        content = (
-            pieces.summary(state.network) if state.network and state.built_in is None else pieces.nothing()
-        )
+        content = pieces.summary(state.network) if state.network and state.built_in is None else Markup()
         if self._unfolded and draft is not None:
             is_open = draft.network is state.network
             content += pieces.preview(
@@ -139,7 +139,7 @@ class _Importer:
             )
         elif self._unfolded and state.network is not None:
             content += pieces.report_only(state.network)
-        self._dialog.show(content)
+        self._dialog.show(content + pieces.parked())
 
 
 def _columns(draft: Draft) -> list[str]:
@@ -153,13 +153,15 @@ def _weights(draft: Draft) -> list[str]:
 def _changed(draft: Draft, name: str, value: str) -> Draft:
     """Menus send the place of their choice, counted from 1, with 0 for "automatic" or "none"."""
 
-    def chosen(choices: list) -> object:
+    def chosen(choices: list) -> Any:
         return dict(enumerate(choices, 1)).get(int(value) if value.isdecimal() else 0)
 
-    if name in ("drop_negative", "largest_component"):
-        return replace(draft, **{name: not getattr(draft, name)})
+    if name == "drop_negative":
+        return replace(draft, drop_negative=not draft.drop_negative)
+    if name == "largest_component":
+        return replace(draft, largest_component=not draft.largest_component)
     if name == "weight":
-        return replace(draft, weight=chosen(_weights(draft)) or False)  # type: ignore[arg-type]
+        return replace(draft, weight=chosen(_weights(draft)) or False)
     if name in ("source", "target") and draft.raw is not None and (column := chosen(_columns(draft))):
         old = draft.raw.report.columns
         # Choosing the other end's column swaps the two.

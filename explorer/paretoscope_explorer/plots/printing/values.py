@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from bokeh import models
 from bokeh.core.property.vectorization import Field, Value
-from matplotlib.colors import ListedColormap, Normalize, to_rgba
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
+from matplotlib.colors import Colormap, ListedColormap, Normalize, to_rgba
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats
@@ -29,13 +30,13 @@ def printed(colour: Any) -> tuple[float, float, float, float]:
     return to_rgba("none" if colour in (None, "transparent") else _ON_WHITE.get(colour, colour))
 
 
-def colour_scale(mapper: models.ContinuousColorMapper) -> tuple[ListedColormap, Normalize]:
+def colour_scale(mapper: models.ContinuousColorMapper) -> tuple[Colormap, Normalize]:
     colours = ListedColormap([printed(colour) for colour in mapper.palette])
     return colours.with_extremes(bad=printed(mapper.nan_color)), Normalize(mapper.low, mapper.high)
 
 
 class Values:
-    def __init__(self, plot: models.Plot, renderer: models.GlyphRenderer) -> None:
+    def __init__(self, plot: models.Plot, renderer: GlyphRenderer) -> None:
         self.glyph = renderer.glyph
         self._data = dict(renderer.data_source.data)
         self._ranges = {"x": plot.x_range, "y": plot.y_range}
