@@ -61,7 +61,7 @@ def _ease(along: Floats) -> Floats:
 
 
 def along_front(front: Sequence[Solution], selected: Solution) -> list[Solution]:
-    """The selected partition and a few of the front, coarse to fine, as unlike in community count as can be."""
+    """The selected partition and a few of the front, coarse to fine, spread over the community counts."""
     chosen = [selected]
     scales = np.log([each.n_communities for each in front])
     gaps = np.abs(scales - np.log(selected.n_communities))

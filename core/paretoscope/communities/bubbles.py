@@ -42,7 +42,7 @@ def _separate(centres: Floats, radii: Floats) -> tuple[Floats, float]:
     if count == 1:
         return centres, 1.0
     centres = centres + np.random.default_rng(0).normal(size=centres.shape) * radii[:, None] / 50
-    # Scattered communities all have their middle in the middle, and start better if they are spread out first.
+    # Scattered communities all have their middle in the middle, so they are spread out first.
     middle = np.average(centres, axis=0, weights=radii**2)
     spread = np.average(((centres - middle) ** 2).sum(axis=1), weights=radii**2)
     centres = middle + (centres - middle) * np.clip(

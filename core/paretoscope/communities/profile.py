@@ -86,7 +86,7 @@ class Profile:
         return nodes[np.argsort(-self.inside[nodes], kind="stable")]
 
     def dominant(self, attribute: str) -> tuple[np.ndarray, Floats]:
-        """Each community's commonest value of an attribute (None if it has none), and its share of the nodes."""
+        """Each community's commonest value of an attribute (or None), and its share of the nodes."""
         if attribute not in self.network.attributes:
             raise InputError(f"The network has no node attribute {attribute!r}.")
         codes, values = attribute_codes(self.network, attribute)
@@ -139,8 +139,8 @@ def community_table(
 ) -> pd.DataFrame:
     """Size, conductance, density, hubs, bridges and dominant attribute of each community, the largest first.
 
-    Give a result, whose recommended answer also has a confidence, or a network and a partition. Isolated nodes
-    take no part.
+    Give a result, whose recommended answer also has a confidence, or a network and a partition. Isolated
+    nodes take no part.
     """
     if partition is None:
         if not isinstance(source, Result):

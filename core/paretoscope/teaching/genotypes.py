@@ -51,7 +51,7 @@ class Family:
 
     @property
     def mutant(self) -> Indices:
-        """The child after a mutation. One that draws the same neighbour again shows nothing, so it is repeated."""
+        """The child after a mutation. One that draws the same neighbour shows nothing, and is repeated."""
         child, genes, state = self.child, self.child, rng.seeded(self.mutation_seed)
         while np.array_equal(genes, child):
             locus.mutate(tiny_network().graph, genes, state)

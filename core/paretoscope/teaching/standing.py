@@ -29,9 +29,9 @@ class Standings:
         return cls(members, values, direction, ranks, pareto.crowding(values * direction, ranks))
 
     def place_of(self, solution: Solution | None) -> int | None:
-        same = (
-            [] if solution is None else np.flatnonzero((self.values == solution.values.round(9)).all(axis=1))
-        )
+        if solution is None:
+            return None
+        same = np.flatnonzero((self.values == solution.values.round(9)).all(axis=1))
         return int(same[0]) if len(same) else None
 
     def beaten_by(self, place: int) -> int:

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from bokeh.events import Tap
-from bokeh.models import HoverTool, Patches, Quad, Text
+from bokeh.models import HoverTool, Quad, Text
+from bokeh.models.glyphs import Patches
 
 from paretoscope.arrays import Integers
 from paretoscope.colours import NO_COMMUNITY, Colouring
@@ -46,9 +47,11 @@ class AlluvialPlot:
         self._columns: Sequence[Column] = ()
         self._anchor = 0
         self._margin = 0.0
-        self._ribbons = empty_source("xs", "ys", "colour", "alpha", "note", name=f"{name}-ribbons")
-        self._blocks = empty_source("left", "right", "top", "bottom", "colour", "note", name=f"{name}-blocks")
-        self._words = empty_source("x", "y", "text", "anchor", "colour", "style", name=f"{name}-words")
+        self._ribbons = empty_source("xs", "ys", "colour", "alpha", "note", name=f"{name}: ribbons")
+        self._blocks = empty_source(
+            "left", "right", "top", "bottom", "colour", "note", name=f"{name}: blocks"
+        )
+        self._words = empty_source("x", "y", "text", "anchor", "colour", "style", name=f"{name}: words")
         self._names = empty_source("x", "y", "text", "anchor")
         ribbons = Patches(xs="xs", ys="ys", fill_color="colour", fill_alpha="alpha", line_color=None)
         blocks = Quad(
@@ -56,7 +59,7 @@ class AlluvialPlot:
         )
         hoverable = [plot.add_glyph(self._ribbons, ribbons), plot.add_glyph(self._blocks, blocks)]
         text: dict[str, Any] = {"x": "x", "y": "y", "text": "text", "anchor": "anchor", "text_font": FONT}
-        style = {"field": "style"}
+        style: Any = {"field": "style"}
         plot.add_glyph(
             self._words, Text(**text, text_color="colour", text_font_size="12px", text_font_style=style)
         )

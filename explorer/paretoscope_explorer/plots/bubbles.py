@@ -10,7 +10,7 @@ from bokeh.models import Circle, HoverTool, PanTool, Segment, Text, WheelZoomToo
 from paretoscope.communities.bubbles import BubbleMap
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import FONT, MUTED, clear, empty_source
-from paretoscope_explorer.plots.framing import fit_at_equal_aspect
+from paretoscope_explorer.plots.framing import fit_at_equal_aspect, pixels_per_unit
 
 
 class BubblePlot:
@@ -22,7 +22,7 @@ class BubblePlot:
         self._map: BubbleMap | None = None
         self._hubs: Sequence[str] = ()
         self._links = empty_source("x0", "y0", "x1", "y1", "width", "alpha")
-        self._bubbles = empty_source("x", "y", "radius", "colour", "alpha", "note", name=f"{name}-bubbles")
+        self._bubbles = empty_source("x", "y", "radius", "colour", "alpha", "note", name=f"{name}: bubbles")
         self._numbers = empty_source("x", "y", "text")
         ends: dict[str, Any] = {end: end for end in ("x0", "y0", "x1", "y1")}
         plot.add_glyph(self._links, Segment(**ends, line_width="width", line_color=MUTED, line_alpha="alpha"))
@@ -97,7 +97,7 @@ class BubblePlot:
     def _number(self) -> None:
         """Number the bubbles that have room for it at this zoom."""
         if self._map is not None:
-            scale = base.inner_size(self.figure)[0] / (self.figure.x_range.end - self.figure.x_range.start)
+            scale = pixels_per_unit(self.figure)[0]
             digits = np.log10(np.arange(len(self._map.radii)) + 0.5).astype(int) + 1
             shown = np.flatnonzero(self._map.radii * scale > 5 + 3.5 * digits)
             x, y = self._map.centres[shown].T

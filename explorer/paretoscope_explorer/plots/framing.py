@@ -1,10 +1,18 @@
 """Fitting a drawing into its plot."""
 
+from typing import Any, cast
+
 import numpy as np
 from bokeh.models import Plot
 
 from paretoscope.arrays import Floats
 from paretoscope_explorer.plots.base import inner_size, set_range
+
+
+def pixels_per_unit(plot: Plot) -> Floats:
+    """Across and up, at the present zoom."""
+    spans = [cast(Any, each).end - cast(Any, each).start for each in (plot.x_range, plot.y_range)]
+    return np.array(inner_size(plot)) / spans
 
 
 def fit_at_equal_aspect(plot: Plot, points: Floats, margin: float = 14) -> None:

@@ -13,6 +13,7 @@ from paretoscope.solution import Solution
 from paretoscope.teaching.standing import Standings
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, empty_source
+from paretoscope_explorer.plots.framing import pixels_per_unit
 
 
 class RanksPlot:
@@ -24,17 +25,23 @@ class RanksPlot:
         self._on_pick = on_pick
         self._standings: Standings | None = None
         sides: dict[str, Any] = {side: side for side in ("left", "right", "bottom", "top")}
-        self._regions = empty_source(*sides, "colour", "x", "y", "text", "anchor", name=f"{name}-regions")
-        self._box = empty_source(*sides, name=f"{name}-box")
+        self._regions = empty_source(*sides, "colour", "x", "y", "text", "anchor", name=f"{name}: regions")
+        self._box = empty_source(*sides, name=f"{name}: box")
         self._lines = empty_source("xs", "ys", "colour")
-        self._points = empty_source("x", "y", "rank", "colour", name=f"{name}-points")
+        self._points = empty_source("x", "y", "rank", "colour", name=f"{name}: points")
         self._selected = empty_source("x", "y")
-        text: dict[str, Any] = {"x": "x", "y": "y", "text_font": FONT, "text_font_style": "bold"}
+        text: dict[str, Any] = {
+            "x": "x",
+            "y": "y",
+            "text_font": FONT,
+            "text_font_style": "bold",
+            "padding": 8,
+        }
         add = plot.add_glyph
         add(self._regions, Quad(**sides, fill_color="colour", fill_alpha=0.11, line_color=None))
         add(
             self._regions,
-            Text(**text, text="text", anchor="anchor", text_color="colour", text_font_size="13px", padding=8),
+            Text(**text, text="text", anchor="anchor", text_color="colour", text_font_size="13px"),
         )
         self._outline = add(self._box, Quad(**sides, fill_color=None, line_dash=[5, 4], line_width=1.5)).glyph
         add(self._lines, MultiLine(xs="xs", ys="ys", line_color="colour", line_alpha=0.55, line_width=1.5))
@@ -91,8 +98,7 @@ class RanksPlot:
 
     def _tapped(self, event: Any) -> None:
         if self._standings is not None:
-            spans = [each.end - each.start for each in (self.figure.x_range, self.figure.y_range)]
-            pixels = (self._standings.values - (event.x, event.y)) / spans * base.inner_size(self.figure)
+            pixels = (self._standings.values - (event.x, event.y)) * pixels_per_unit(self.figure)
             gaps = np.hypot(*pixels.T)
             if gaps.min() < 24:
                 self._on_pick(self._standings.members[gaps.argmin()])

@@ -20,7 +20,7 @@ HIGH_FIRST = ("size", "density", "share")
 
 
 def partition_choice(inspection: Inspection) -> Html:
-    state = inspection.state
+    state, asked = inspection.state, ""
 
     def act(action: str) -> None:
         nonlocal asked
@@ -38,7 +38,6 @@ def partition_choice(inspection: Inspection) -> Html:
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
         view.show(macros("communities").partition(solution, options, chosen))
 
-    asked = ""
     view = Html("", act)
     inspection.on(redraw, "references", "result", "max_min")
     return view

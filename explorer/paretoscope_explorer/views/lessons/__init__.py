@@ -20,15 +20,15 @@ def build(state: State) -> Viewable:
 
 
 class Classroom:
-    """Shows the list of lessons, or the open one. A lesson closes when the run stops being what it speaks of."""
+    """The list of lessons, or the open one, which closes when the run is no longer the one it speaks of."""
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self._stages: dict[str, Stage] = {}
+        self.stages: dict[str, Stage] = {}
         self._own_work: Bookmark | None = None
         self._linked = bool(state.lesson)
         """The address names a lesson, which starts when the address's network has opened."""
-        self._overview = Html("", self._act)
+        self._overview = Html("", self.act)
         self._overview.sizing_mode = "stretch_both"
         self.view = pn.Column(self._overview, sizing_mode="stretch_both", margin=0)
         state.on(self._keep_true, "network", "settings", "running")
@@ -45,7 +45,7 @@ class Classroom:
         )
         self._redraw = state.on(self._draw, "running", *names, tab="Lessons")
 
-    def _act(self, action: str) -> None:
+    def act(self, action: str) -> None:
         name, _, value = action.partition(":")
         if name == "lesson" and value in LESSONS:
             self._start(LESSONS[value])
@@ -57,8 +57,8 @@ class Classroom:
             self._own_work.return_to(self._state)
             self._own_work = None
             self._state.param.update(lesson="", tab="Explore")
-        elif self._state.lesson in self._stages:
-            self._stages[self._state.lesson].act(name, value)
+        elif self._state.lesson in self.stages:
+            self.stages[self._state.lesson].act(name, value)
         self._redraw()
 
     def _start(self, lesson: Lesson, settings: Settings | None = None) -> None:
@@ -86,16 +86,16 @@ class Classroom:
         state, pieces = self._state, macros("lessons")
         lesson = LESSONS.get(state.lesson)
         own = self._own_work.network.name if self._own_work else None
-        if lesson is not None and lesson.key not in self._stages:
-            self._stages[lesson.key] = lesson.stage(state, lesson.title, self._act)
-            self.view.append(self._stages[lesson.key].view)
+        if lesson is not None and lesson.key not in self.stages:
+            self.stages[lesson.key] = lesson.stage(state, lesson.title, self.act)
+            self.view.append(self.stages[lesson.key].view)
         self._overview.visible = lesson is None
-        for key, stage in self._stages.items():
+        for key, stage in self.stages.items():
             stage.view.visible = key == state.lesson
         if lesson is None:
             self._overview.show(pieces.overview(LESSONS.values(), OBJECTIVES.values(), _with_subscripts, own))
             return
-        stage = self._stages[lesson.key]
+        stage = self.stages[lesson.key]
         stage.heading.show(pieces.heading(lesson, LESSONS.values(), own))
         if (
             state.result is not None

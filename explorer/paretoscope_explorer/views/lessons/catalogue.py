@@ -37,21 +37,71 @@ class Lesson:
         return template(f"../lessons/{self.key}", **facts)
 
 
-# fmt: off
-LESSONS = {lesson.key: lesson for lesson in (
-    Lesson("dominance", "Dominance, ranks and crowding", "With two objectives, what does “better” mean?",
-           "stacked_line_chart", "karate", RanksStage, make_settings("paper", population=24, generations=20), True),
-    Lesson("genotype", "A locus genotype", "How can a list of neighbours be a partition, and have children?",
-           "share", "nine-nodes", GenotypeStage, make_settings("paper", population=20, generations=20), True),
-    Lesson("pair", "Why the pair matters", "What does a second objective add if it agrees with the first?",
-           "compare_arrows", "karate", fronts.PairStage, make_settings(objectives=fronts.PAIRS["agreeing"]), True),
-    Lesson("max-min", "How Max-Min chooses", "A front is many answers. Which one is least like chance?",
-           "straighten", "les-miserables", fronts.MaxMinStage, any_pair=True),
-    Lesson("resolution", "The resolution limit", "Why does modularity merge cliques that anyone can tell apart?",
-           "donut_large", "ring-of-cliques", fronts.ResolutionStage),
-    Lesson("hierarchy", "Two levels on one front", "What if the network has two right answers?",
-           "account_tree", "hierarchy", fronts.HierarchyStage),
-    Lesson("noise", "Communities in pure noise", "What does a search find when there is nothing to find?",
-           "grain", "noise", fronts.NoiseStage),
-)}
-# fmt: on
+LESSONS = {
+    lesson.key: lesson
+    for lesson in (
+        Lesson(
+            "dominance",
+            "Dominance, ranks and crowding",
+            "With two objectives, what does “better” mean?",
+            "stacked_line_chart",
+            "karate",
+            RanksStage,
+            make_settings("paper", population=24, generations=20),
+            any_pair=True,
+        ),
+        Lesson(
+            "genotype",
+            "A locus genotype",
+            "How can a list of neighbours be a partition, and have children?",
+            "share",
+            "nine-nodes",
+            GenotypeStage,
+            make_settings("paper", population=20, generations=20),
+            any_pair=True,
+        ),
+        Lesson(
+            "pair",
+            "Why the pair matters",
+            "What does a second objective add if it agrees with the first?",
+            "compare_arrows",
+            "karate",
+            fronts.PairStage,
+            make_settings(objectives=fronts.PAIRS["agreeing"]),
+            any_pair=True,
+        ),
+        Lesson(
+            "max-min",
+            "How Max-Min chooses",
+            "A front is many answers. Which one is least like chance?",
+            "straighten",
+            "les-miserables",
+            fronts.MaxMinStage,
+            any_pair=True,
+        ),
+        Lesson(
+            "resolution",
+            "The resolution limit",
+            "Why does modularity merge cliques that anyone can tell apart?",
+            "donut_large",
+            "ring-of-cliques",
+            fronts.ResolutionStage,
+        ),
+        Lesson(
+            "hierarchy",
+            "Two levels on one front",
+            "What if the network has two right answers?",
+            "account_tree",
+            "hierarchy",
+            fronts.HierarchyStage,
+        ),
+        Lesson(
+            "noise",
+            "Communities in pure noise",
+            "What does a search find when there is nothing to find?",
+            "grain",
+            "noise",
+            fronts.NoiseStage,
+        ),
+    )
+}

@@ -1,0 +1,213 @@
+"""Every figure and claim in a lesson's text, checked against the run by other means."""
+
+import re
+
+import networkx as nx
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from sklearn.metrics import adjusted_mutual_info_score
+
+import paretoscope as ps
+from paretoscope.objectives import OBJECTIVES
+from paretoscope.solution import values_of
+from paretoscope_explorer.views.lessons import Classroom
+from paretoscope_explorer.views.lessons.catalogue import LESSONS
+
+
+@pytest.fixture
+def do(state, settle):
+    """Click something on the Lessons tab, and return the lesson's text and its bold figures."""
+    state.tab = "Lessons"
+    classroom = Classroom(state)
+
+    def click(action=None):
+        if action:
+            classroom.act(action)
+        settle()
+        assert state.message == ""
+        html = classroom.stages[state.lesson].text.html if state.lesson else ""
+        figures = [float(each.replace("−", "-")) for each in re.findall(r"<b>([−\d.]+)</b>", html)]
+        return " ".join(re.sub(r"<[^>]*>", "", html).split()), figures
+
+    return click
+
+
+def modularity(network, labels):
+    graph = nx.Graph(zip(network.sources.tolist(), network.targets.tolist(), strict=True))
+    return nx.community.modularity(graph, [np.flatnonzero(labels == label).tolist() for label in set(labels)])
+
+
+def same(one, other):
+    return len(set(zip(one, other, strict=True))) == len(set(one)) == len(set(other))
+
+
+def test_dominance_counts_what_is_on_screen(do, state):
+    text, figures = do("lesson:dominance")
+    assert state.snapshot.generation == 0
+    assert "The dashed box" in text
+    assert min(figures[:2]) > 0
+    for generation in (0, 1, 20):
+        figures = do(f"generation:{generation}")[1]
+        costs = np.unique(values_of(state.snapshot.population).round(9) * (-1, 1), axis=0)
+        own = state.selected.values.round(9) * (-1, 1)
+        front = np.unique(values_of(state.snapshot.front).round(9), axis=0)
+        assert figures[:3] == [
+            (costs <= own).all(axis=1).sum() - 1,
+            (costs >= own).all(axis=1).sum() - 1,
+            len(front),
+        ]
+    state.select(state.snapshot.front[0])
+    assert "in rank 1" in do()[0]
+    assert "infinite" in do()[0]
+
+
+def test_the_genotype_text_follows_every_mutation(do):
+    do("lesson:genotype")
+    told = set()
+    for action in ["mutate"] * 25 + ["parents", "cross", "gene:0,0"] * 3:
+        text = do(action)[0]
+        new, old = re.search(r"now names (\w) instead of (\w)", text).groups()
+        assert new != old
+        told |= set(re.findall("merged|split|stayed the same|moved", text))
+    assert len(told) >= 3
+
+
+def test_an_agreeing_pair_collapses_the_front_and_a_conflicting_one_opens_it(do, state):
+    text, figures = do("lesson:pair")
+    assert "They agree" in text
+    assert "That point is the trivial optimum" in text
+    assert [each.n_communities for each in state.result.front] == [1]
+    assert figures == pytest.approx(
+        [ps.correlations(state.network).loc["conductance", "expansion"]], abs=0.005
+    )
+    text, figures = do("pair:conflicting")
+    counts = [each.n_communities for each in state.result.front]
+    assert "They conflict" in text
+    assert figures[1:] == [len(counts), min(counts), max(counts)]
+    assert len(counts) > 10
+
+
+def test_max_min_quotes_the_distance_of_whichever_point_is_ringed(do, state):
+    nulls, distance, count, longest, wins, _ = do("lesson:max-min")[1]
+    result = state.result
+    assert state.selected is result.picks["max-min"]
+    assert (nulls, count, distance) == (len(result.null_fronts), state.selected.n_communities, longest)
+    assert 0 <= wins <= nulls
+    assert do("show:nearest")[1][1] < longest
+    state.change(distance="raw")
+    text, figures = do()
+    gaps = np.linalg.norm(
+        values_of(state.result.front)[:, None] - np.concatenate(state.result.null_fronts), axis=2
+    )
+    assert "own units" in text
+    assert figures[3] == pytest.approx(gaps.min(axis=1).max(), abs=5e-4)
+
+
+def test_modularity_merges_cliques_and_the_front_keeps_them(do, state):
+    text, figures = do("lesson:resolution")
+    ring, merged = state.network, state.selected.labels
+    cliques = ring.known_groups["clique"]
+    assert "scores higher" in text
+    assert "lie on the same front" in text
+    assert len(set(zip(cliques, merged, strict=True))) == 20 > len(set(merged))
+    expected = [20, modularity(ring, cliques), len(set(merged)), modularity(ring, merged), 140, 14 * 14 / 280]
+    assert figures == pytest.approx(expected, abs=5e-4)
+    do("show:cliques")
+    assert same(state.selected.labels, cliques)
+    assert state.selected.id == state.result.front[-1].id
+
+
+def test_both_levels_of_the_hierarchy_are_on_the_front(do, state):
+    text, _ = do("lesson:hierarchy")
+    assert text.count("One point of the front is exactly") == 2
+    for button, attribute in (("fine", "team"), ("coarse", "group")):
+        figures = do(f"show:{button}")[1]
+        assert state.selected in state.result.front
+        assert same(state.selected.labels, state.network.known_groups[attribute])
+        assert round(modularity(state.network, state.selected.labels), 3) in figures
+
+
+def test_noise_scores_well_and_the_verdict_is_not_fooled(do, state):
+    text, (edges, count, best, _, rival, ami, by_chance) = do("lesson:noise")
+    ours, leiden = state.selected.labels, state.references["Leiden"].labels
+    assert (edges, count) == (state.network.n_edges, len(set(ours)))
+    expected = (
+        modularity(state.network, ours),
+        modularity(state.network, leiden),
+        adjusted_mutual_info_score(ours, leiden),
+    )
+    assert (best, rival, ami) == pytest.approx(expected, abs=0.005)
+    assert best > 0.35
+    assert abs(best - by_chance) < 0.03
+    assert not state.result.verdict.has_communities
+    assert "many different ways" in text
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lesson_admits_what_a_feeble_search_missed(do, state, key):
+    do(f"lesson:{key}")
+    state.change(preset="paper", population=2, generations=0)
+    text = do()[0]
+    assert len(text) > 300
+    admission = {"resolution": "did not reach them", "hierarchy": "did not find them", "max-min": "only one"}
+    assert admission.get(key, "") in text
+
+
+def test_a_lesson_closes_when_its_text_would_be_false(do, state):
+    do("lesson:resolution")
+    state.change(objectives="expansion,cut_ratio")
+    assert do()[0] == state.lesson == ""
+
+
+def test_the_users_own_run_waits_for_them(do, state):
+    state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
+    do()
+    result = state.result
+    do("lesson:pair")
+    do("lesson:noise")
+    do("back")
+    assert (state.result, state.built_in, state.tab) == (result, None, "Explore")
+
+
+def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):
+    page = app.open().page
+    app.tab("Lessons")
+    expect(page.locator(".objective-cards .formula")).to_have_count(len(OBJECTIVES))
+    expect(page.locator(".objective-cards .formula").first).to_have_text("cS / (2 mS + cS)")
+    points = page.locator(".lesson-points:visible")
+
+    page.get_by_role("button", name="Dominance, ranks and crowding").click()
+    expect(points).to_contain_text("The dashed box")
+    plot = "Dominance, ranks and crowding: population"
+    drawn = app.data(f"{plot}: points")
+    best = int(np.argmax(drawn["x"]))
+    app.click(plot, drawn["x"][best], drawn["y"][best])
+    expect(points).to_contain_text("dominated by 0 points")
+
+    page.get_by_role("button", name="A locus genotype").click()
+    gene = page.get_by_role("region", name="Parent A").get_by_role("button").first
+    turned = {"b": "c", "c": "b"}[gene.inner_text()]
+    gene.click()
+    expect(gene).to_have_text(turned)
+    expect(points).to_contain_text(f"a names {turned}")
+
+    for key in ("pair", "max-min", "hierarchy", "noise", "resolution"):
+        page.get_by_role("button", name=LESSONS[key].title).click()
+        expect(page.locator(".lesson-heading:visible h2")).to_have_text(LESSONS[key].title)
+        expect(points.locator("section")).to_have_count(3)
+    page.get_by_role("button", name="The cliques").click()
+    app.until(lambda: len(set(app.data("The resolution limit: network: nodes")["colour"])) == 20)
+
+    expect(page).to_have_url(re.compile("lesson=resolution"))
+    text = points.inner_text()
+    page.reload()
+    expect(points).to_have_text(text, use_inner_text=True)
+
+
+def test_a_bare_link_starts_its_lesson(app):
+    app.page.goto(app.url + "?lesson=noise")
+    expect(app.page.locator(".lesson-points:visible")).to_contain_text("drawn at random")
+    app.page.goto(app.url + "?lesson=<i>x")
+    expect(app.page.get_by_role("alert")).to_contain_text("There is no lesson '<i>x'")
+    expect(app.page.locator(".lesson-list")).to_be_visible()
