@@ -1,4 +1,25 @@
 // The browser's half of markup.Html.
+
+// Changes the children of `parent` into those of `wanted` in place, so that focus, hover, scrolling and a click
+// under way all survive a redraw.
+function patch(parent, wanted) {
+  const nodes = [...wanted.childNodes]
+  while (parent.childNodes.length > nodes.length) parent.lastChild.remove()
+  nodes.forEach((node, index) => {
+    const old = parent.childNodes[index]
+    if (!old) return parent.append(node)
+    if (old.nodeName !== node.nodeName || old.dataset?.slot !== node.dataset?.slot) return old.replaceWith(node)
+    if (old.nodeType !== Node.ELEMENT_NODE) return old.data === node.data || (old.data = node.data)
+
+    const { value, checked } = node
+    const inUse = old.matches("input:active, input:focus:not([type=range], [type=checkbox], [type=radio])")
+    for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name)
+    for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value)
+    if (!node.dataset.slot) patch(old, node)
+    if (old.matches("select, input:not([type=file])") && !inUse) Object.assign(old, { value, checked })
+  })
+}
+
 export function render({ model, el }) {
   const root = el.getRootNode()
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, window.paretoscopeStyle]
@@ -6,28 +27,16 @@ export function render({ model, el }) {
 
   const draw = () => {
     const focused = root.activeElement?.dataset.key
-    el.innerHTML = model.html
+    patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content)
     model.get_child("parts").forEach((part, index) => {
-      el.querySelector(`[data-slot="${model.slots[index]}"]`)?.append(part)
+      const slot = el.querySelector(`[data-slot="${model.slots[index]}"]`)
+      if (slot && part.parentNode !== slot) slot.append(part)
     })
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
     const address = el.querySelector("[data-address]")?.dataset.address
     if (address) history.replaceState(null, "", address)
-    if (focused) el.querySelector(`[data-key="${focused}"]`)?.focus()
+    if (focused) el.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus()
   }
-  // A redraw between press and release would swallow the click, so it waits for the release.
-  let pressed = false
-  let stale = false
-  el.addEventListener("pointerdown", ({ target }) => {
-    if (target.matches("select")) return
-    pressed = true
-    const release = () => setTimeout(() => {
-      pressed = false
-      if (stale) draw()
-      stale = false
-    })
-    window.addEventListener("pointerup", release, { once: true })
-  })
   el.addEventListener("click", ({ target }) => {
     const action = target.closest("[data-action]")?.dataset.action
     if (action) model.send_msg(action)
@@ -40,7 +49,7 @@ export function render({ model, el }) {
   }
   const shortcut = (event) => {
     const taken = event.composedPath()[0].matches("input, select, textarea, [role=slider], [role=combobox]")
-    if (taken || event.altKey || event.ctrlKey || event.metaKey) return
+    if ((taken && event.code !== "Escape") || event.altKey || event.ctrlKey || event.metaKey) return
     const button = el.querySelector(`[data-shortcut~="${event.code}"]`)
     if (button?.checkVisibility()) {
       event.preventDefault()
@@ -49,6 +58,6 @@ export function render({ model, el }) {
   }
   window.addEventListener("keydown", shortcut)
   model.on("remove", () => window.removeEventListener("keydown", shortcut))
-  model.on("html", () => (pressed ? (stale = true) : draw()))
+  model.on("html", draw)
   draw()
 }
