@@ -9,7 +9,7 @@ export function render({ model, el }) {
   const label = button.lastChild
   label.textContent = model.label
   button.title = model.hint
-  input.multiple = model.droppable
+  input.multiple = model.multiple
   input.ariaLabel = model.label
 
   let latest = 0

@@ -9,6 +9,7 @@ LIMITS = {
     "cells": 150_000_000,
     "spreadsheet cells": 30_000_000,
     "columns": 20_000,
+    "sections": 1_000,  # Of a Pajek file.
     "levels of nesting": 100,
 }
 

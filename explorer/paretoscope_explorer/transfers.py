@@ -17,11 +17,12 @@ from paretoscope_explorer.assets import asset
 class FilePicker(JSComponent):
     """A button that uploads files up to the size limit, where the stock widgets stop at 100 MiB.
 
-    If `droppable`, it takes several files at once, and also those dropped anywhere on the page.
+    If `droppable`, it also takes files that are dropped anywhere on the page.
     """
 
     label = param.String()
     hint = param.String()
+    multiple = param.Boolean(False)
     droppable = param.Boolean(False)
     piece_bytes = param.Integer(3 << 20)
     """In Base64, well below the 20 MiB that the server takes in one message."""

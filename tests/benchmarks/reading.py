@@ -138,9 +138,8 @@ def main():
         print(
             f"{size:,} edges: {ours:.2f} s, {memory:.0f} MB; networkx {theirs:.2f} s, {their_memory:.0f} MB"
         )
-        print(
-            f"Ratio of times: {ours / theirs:.2f}\n\n| File | {size // 10:,} edges | {size:,} | Growth | Peak |"
-        )
+        print(f"Ratio of times: {ours / theirs:.2f}\n")
+        print(f"| File | {size // 10:,} edges | {size:,} | Growth | Peak |")
         for file in arguments.formats:
             (small, _), (big, memory) = (
                 measure(ps.read, written(folder, file, n)) for n in (size // 10, size)
@@ -151,9 +150,7 @@ def main():
         if arguments.large:
             path = written(folder, "weighted.csv", 10_000_000)
             seconds, memory = measure(ps.read, path, 1)
-            print(
-                f"10,000,000 weighted edges, {path.stat().st_size / 1e6:.0f} MB: {seconds:.1f} s, {memory:.0f} MB"
-            )
+            print(f"10M weighted edges, {path.stat().st_size / 1e6:.0f} MB: {seconds:.1f} s, {memory:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from tests.reading.samples import WRITERS, damaged, load, upload, weighted_graph
 
 SAMPLES = {name: write(weighted_graph(0, 6)) for name, write in WRITERS.items()} | {
     "g.sif": b"a\tpp\tb\tc\nb\tpd\tc\nd\n",
-    "lists.net": b'*Vertices 3 1\n1 "a" 0 1\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Partition p\n*Vertices 3\n1\n1\n2\n',
+    "lists.net": b'*Vertices 3 1\n1 "a" 0 1\n*Arcslist\n1 2 3\n*Matrix\n1 0\n'
+    b"*Partition p\n*Vertices 3\n1\n1\n2\n",
     "quoted.csv": b'Title\n\n"From";"To";"Weight"\n"a;b";c;1,5\n#x;c;2\nz;;\nTotal;;3,5\n',
     "bare.txt": b"# note\n0 1 0\n1 0 2\n0 2 0\n",
     "g.csv.gz": gzip.compress(b"a,b\nb,c\n"),

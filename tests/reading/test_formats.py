@@ -83,7 +83,8 @@ def test_gexf_of_every_version(namespace):
         <attributes class="node"><attribute id="0" title="class" type="integer"/></attributes>
         <nodes><node id="a" label="Ada"><attvalues><attvalue {key}="0" value="3"/></attvalues>
           <viz:position x="1" y="2"/></node><node id="b"/><node id="c"/></nodes>
-        <edges><edge source="a" target="b" weight="8.0"/><edge source="b" target="c"/></edges></graph></gexf>"""
+        <edges><edge source="a" target="b" weight="8.0"/><edge source="b" target="c"/></edges>
+        </graph></gexf>"""
     )
     assert edges(network) == {"a-b": 8, "b-c": 1}
     assert attributes(network)["a"] == {"label": "Ada", "class": 3, "x": 1, "y": 2}

@@ -49,7 +49,8 @@ def test_the_id_column_wins_over_groups_that_look_like_ids():
 
 
 def test_a_table_can_use_the_labels_of_a_graph_file():
-    graph = '<gexf><graph><node id="0" label="Ada"/><node id="1" label="Bo"/><edge source="0" target="1"/></graph></gexf>'
+    graph = '<gexf><graph><node id="0" label="Ada"/><node id="1" label="Bo"/>'
+    graph += '<edge source="0" target="1"/></graph></gexf>'
     assert load(graph, nodes=upload("name,team / Bo,x / Ada,y")).attributes["team"].tolist() == ["y", "x"]
 
 

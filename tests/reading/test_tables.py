@@ -42,8 +42,10 @@ SAVED_AS = {
     "total": CLEAN + "Total,,1252.75\n",
     "unknown header": "Wer,Wen,Gewicht\n" + BODY,
     "split accents": CLEAN.replace("Lee,José", "Lee,Jose\u0301"),
-    "R's write.csv": '"","a","b","weight"\n"1","José","Zoë",1250.5\n"2","Zoë","Ann Lee",2\n"3","Ann Lee","José",0.25',
-    "R's write.table": '"from" "to" "weight"\n"1" "José" "Zoë" 1250.5\n"2" "Zoë" "Ann Lee" 2\n"3" "Ann Lee" "José" 0.25',
+    "R's write.csv": '"","a","b","weight"\n"1","José","Zoë",1250.5\n"2","Zoë","Ann Lee",2\n'
+    '"3","Ann Lee","José",0.25',
+    "R's write.table": '"from" "to" "weight"\n"1" "José" "Zoë" 1250.5\n"2" "Zoë" "Ann Lee" 2\n'
+    '"3" "Ann Lee" "José" 0.25',
     "Gephi": "Source,Target,Type,Id,Label,timeset,Weight\nJosé,Zoë,Undirected,0,,,1250.5\n"
     "Zoë,Ann Lee,Undirected,1,,,2\nAnn Lee,José,Undirected,2,,,0.25",
     "gzip": gzip.compress(CLEAN.encode()),
@@ -79,6 +81,12 @@ def test_every_way_of_saving_gives_the_clean_result(way):
         ("source,target / 1,2.0 / 2,3.0 / 4,", {"1-2": None, "2-3": None}),
         ('source,target / "Lee, A.","say ""hi"""', {'Lee, A.-say "hi"': None}),
         ('source,target,note / a,b,"two / lines" / b,c,5" disk', {"a-b": None, "b-c": None}),
+        ("1385982020 4 6 / 1385982040 6 7", {"4-6": None, "6-7": None}),
+        (" / ".join(f"1 2 {second}" for second in range(30)), {"1-2": None}),
+        ("start_time,end_time,start_station,end_station / x,y,a,b", {"a-b": None}),
+        ("start,end,node1,node2 / 5,6,a,b", {"a-b": None}),
+        ("SUID,interaction,name,shared name / 7,pp,x,A 1 (interacts with) B", {"A 1-B": None}),
+        ('"","a","b" / "3",1,2 / "7",2,3 / "9",3,4', {"1-2": None, "2-3": None, "3-4": None}),
         ("0 1 / 1 2", {"0-1": None, "1-2": None}),
         ("0 1 5 / 1 2 3 / 2 0 1", {"0-1": 5, "0-2": 1, "1-2": 3}),
         ("a,b,c / 0,1,5 / 1,2,3", {"0-1": None, "1-2": None}),
@@ -140,6 +148,7 @@ def test_matrices_without_names(rows):
         ),
         ("s,t,weight / a,b,1 / b,c,", "line 3.*no weight", {"weight": False}, {"a-b": None, "b-c": None}),
         ("s,t,weight / a,b,1 / b,c,inf", "line 3.*'inf'", {"weight": False}, {"a-b": None, "b-c": None}),
+        ("a;b;c / b;c / c;a;b", "adjlist", {"format": "adjlist"}, {"a-b": None, "a-c": None, "b-c": None}),
         ("a:b / b:c", "set the delimiter", {"delimiter": ":"}, {"a-b": None, "b-c": None}),
         ("a,b".encode("utf-16-le"), "UTF-16", {"encoding": "utf-16-le"}, {"a-b": None}),
         (

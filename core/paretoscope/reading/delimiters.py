@@ -6,7 +6,7 @@ from collections import Counter
 from paretoscope.reading.grid import COMMENT_MARKS, Grid, split_text
 from paretoscope.reading.numbers import PLAIN
 from paretoscope.reading.options import DELIMITERS, WHITESPACE
-from paretoscope.reading.vocabulary import named_ends, numbered_ends
+from paretoscope.reading.vocabulary import ends_by_name
 
 _PYTHON_DICT = re.compile(r" \{(?:'.*)?\}$")
 _SPACED_DECIMAL_COMMA = re.compile(r"[^\s,;]+ +[^\s,;]+ +-?\d+(,\d+)?")
@@ -43,7 +43,7 @@ def _guess(lines: list[str]) -> str:
 
     def evidence(mark: str) -> tuple[bool, int, int]:
         cells = [line.split(mark) for line in lines[:20] if mark in line]
-        has_header = any(named_ends(row) or numbered_ends(row) for row in cells)
+        has_header = any(ends_by_name(row) for row in cells)
         steadiest = max(Counter(filter(None, counts[mark])).values(), default=0)
         return has_header, rows[mark], steadiest
 

@@ -1,16 +1,17 @@
 """Tables with a row for each edge."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from paretoscope.errors import InputError
 from paretoscope.reading import vocabulary
-from paretoscope.reading.grid import Cells, Grid, filled, matches
+from paretoscope.reading.columns import end_columns, maybe_header, surely_header, weight_column
+from paretoscope.reading.grid import Cells, Grid, filled, mask, matches
 from paretoscope.reading.numbers import PLAIN, is_number, shown
 from paretoscope.reading.options import FORMATS, WHITESPACE, ParseOptions
 from paretoscope.reading.raw import RawNetwork, number_nodes
@@ -18,7 +19,6 @@ from paretoscope.reading.tables import (
     SAMPLE_ROWS,
     Table,
     find_table,
-    is_running_number,
     refuse_wide_row,
     unguarded,
     usual_width,
@@ -30,7 +30,7 @@ _SPREADSHEET_ERRORS = r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)"
 
 
 def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
-    table = find_table(grid, options.header, partial(_surely_header, options), _maybe_header)
+    table = find_table(grid, options.header, partial(surely_header, options), maybe_header)
     table = _without_total(table)
     body, names = table.body, table.names
     if not len(body):
@@ -40,10 +40,14 @@ def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
             "No usable edges: every row has one cell, and an edge needs two. "
             "If another character separates the cells, set the delimiter."
         )
-    ends = _end_columns(table, options)
-    _check_widths(table)
     konect = _konect_header(grid)
-    sources, targets = _end_cells(body, ends)
+    if not konect:
+        _check_widths(table)
+    if options.columns is None and (joined := _cytoscape_ends(table)):
+        ends, sources, targets = (joined[0], joined[0]), joined[1], joined[2]
+    else:
+        ends = end_columns(table, options)
+        sources, targets = _end_cells(body, ends)
     if "bip" in konect:
         sources, targets = _two_mode_ids("L", sources), _two_mode_ids("R", targets)
     has_source, has_target = filled(sources), filled(targets)
@@ -55,7 +59,9 @@ def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
     edges = body[complete]
 
     others = {name: position for position, name in enumerate(names) if position not in ends}
-    weight, notes = _weight_column(table, others, konect)
+    weight, notes = weight_column(table, others)
+    if konect:  # Its first line says what the third column is.
+        weight, notes = None if "unweighted" in konect else next(iter(others), None), []
     notes += _lone_notes(body[lone], lone_ids)
     if "bip" in konect:
         notes.append("The two kinds of node are numbered separately, so their ids begin with L and R.")
@@ -105,87 +111,36 @@ def _two_mode_ids(side: str, numbers: Cells) -> Cells:
     return pc.replace_substring_regex(numbers, "^(.)", side + r"\1")
 
 
-def _surely_header(options: ParseOptions, row: Sequence[str]) -> bool:
-    chosen = [str(name).casefold() for name in options.columns or () if not str(name).isdigit()]
-    if chosen and set(chosen) <= {cell.casefold() for cell in row}:
-        return True
-    if list(row[:3]) == ["", "0", "1"]:  # pandas, for a table with no names.
-        return True
-    return vocabulary.named_ends(row) is not None and not any(map(is_number, row))
-
-
-def _maybe_header(row: Sequence[str]) -> bool:
-    if any(map(is_number, row)):
-        return False
-    return bool(
-        vocabulary.numbered_ends(row)
-        or (len(row) > 1 and all(map(vocabulary.is_node_noun, row[:2])))
-        or [cell.lower() for cell in row if cell][:2] in (["u", "v"], ["v1", "v2"])
-        or any(vocabulary.key(cell) == "weight" for cell in row[2:])
-    )
-
-
-def _end_columns(table: Table, options: ParseOptions) -> tuple[int, int]:
-    if options.columns is not None:
-        first, second = (vocabulary.choose_column(column, table.names) for column in options.columns)
-        if first == second:
-            raise InputError("The two ends of an edge need two different columns.")
-        return first, second
-    header, sample = table.header or [], table.body[:SAMPLE_ROWS]
-    if ends := vocabulary.named_ends(header) or vocabulary.numbered_ends(header):
-        return ends
-    candidates = [at for at in range(min(table.body.width, 50)) if filled(sample.column(at)).any()]
-    if header and len(candidates) > 2:
-        if (
-            vocabulary.key(header[0]) in ("id", "node", "nodeid")
-            and vocabulary.key(header[-1])
-            and _lists_nodes(table)
-        ):
-            raise InputError(
-                "This looks like a table of nodes. Open the edge list, and add this file as "
-                "its node table; or choose the two columns that hold the ends of each edge."
-            )
-        if ends := vocabulary.numbered_ends(header, any_noun=True):
-            return ends
-        weight = vocabulary.weight_column(header)
-        unwanted = {header.index(weight)} if weight else set()
-        if not header[0] or (
-            vocabulary.key(header[0]) in ("id", "edgeid", "index", "no", "")
-            and is_running_number(sample.column(0))
-        ):
-            unwanted.add(0)
-        if len(wanted := [at for at in candidates if at not in unwanted]) > 1:
-            candidates = wanted
-    elif len(candidates) > 2 and _middle_is_relation(sample):
-        return 0, 2
-    return (candidates[0], candidates[1]) if len(candidates) > 1 else (0, 1)
-
-
-def _lists_nodes(table: Table) -> bool:
-    second = vocabulary.key((*(table.header or ()), "", "")[1])
-    return second in ("label", "name") and len(pc.unique(table.body.column(0))) == len(table.body)
-
-
-def _middle_is_relation(sample: Grid) -> bool:
-    """Rows such as `a pp b` or `a -> b`: the outer columns share nodes, and the middle one has none of them."""
-    first, middle, last = (set(sample.column(at).to_pylist()) for at in range(3))
-    return sample.width == 3 and len(middle) <= 5 and bool(first & last) and not middle & (first | last)
-
-
 def _check_widths(table: Table) -> None:
+    """Without a header, uneven rows may be lists of neighbours, or hold a name that was cut in two."""
     body = table.body
     table.check_widths()
-    if table.header is None and body.delimiter is not None and body.width > (usual := usual_width(body)):
-        # Among numbers, a longer row just has more values; among names, one of them may have been cut in two.
-        wide = np.flatnonzero(body.widths > usual)
-        numbers = matches(body[wide].column(2), PLAIN)
-        if usual == 2 and len(np.unique(body.widths)) > 3 and body.delimiter == WHITESPACE:
-            raise InputError(
-                f"The rows differ in length, as in {body.place(wide[0])}. If each lists a node and its "
-                "neighbours, set the format to adjlist."
-            )
-        if not numbers.all() and (body.delimiter == WHITESPACE or usual == 2):
-            refuse_wide_row(body, int(wide[numbers.argmin()]), usual)
+    widths = np.flatnonzero(np.bincount(body.widths)[2:]) + 2
+    if table.header is not None or len(widths) < 2:
+        return
+    sample = body[body.widths > 2][:SAMPLE_ROWS].column(2)
+    numbers = matches(sample, PLAIN)
+    known = mask(pc.is_in(sample, pa.concat_arrays([body.column(0), body.column(1)])))
+    if known.mean() > 0.5 and len(widths) > (2 if numbers.all() or len(sample) < 2 else 1):
+        raise InputError(
+            f"The rows differ in length, as in {body.place(int(body.widths.argmax()))}. If each lists a node "
+            "and its neighbours, set the format to adjlist; otherwise add a header."
+        )
+    usual = usual_width(body)
+    wide = np.flatnonzero(body.widths > usual)
+    cut = wide[~matches(body[wide].column(2), PLAIN)]
+    if len(cut) and (body.delimiter == WHITESPACE or (usual == 2 and body.delimiter is not None)):
+        refuse_wide_row(body, int(cut[0]), usual)
+
+
+def _cytoscape_ends(table: Table) -> tuple[int, Cells, Cells] | None:
+    """Cytoscape's edge table has no column for either end, only names such as `A (binds) B`."""
+    names = [vocabulary.key(name) for name in table.header or ()]
+    position = next((names.index(name) for name in ("sharedname", "name") if name in names), None)
+    if position is None or vocabulary.ends_by_name(names):
+        return None
+    parts = pc.extract_regex(table.body.column(position), r"^(?P<source>.+) \([^()]*\) (?P<target>.+)$")
+    return None if parts.null_count else (position, parts.field("source"), parts.field("target"))
 
 
 def _end_cells(body: Grid, ends: tuple[int, int]) -> tuple[Cells, Cells]:
@@ -213,35 +168,6 @@ def _konect_header(grid: Grid) -> list[str]:
     """The words of a first line such as `% bip unweighted`."""
     words = " ".join(grid.row(0)).lower().removeprefix("%").split() if grid.marked[0] else []
     return words if words[:1] in (["sym"], ["asym"], ["bip"]) else []
-
-
-def _weight_column(table: Table, others: dict[str, int], konect: list[str]) -> tuple[str | None, list[str]]:
-    """The column to use unless told otherwise, and a note on any that was a close call."""
-    sample = table.body[:SAMPLE_ROWS]
-    if table.header is not None and (named := vocabulary.weight_column(others)):
-        return named, []
-    if not others or "unweighted" in konect:
-        return None, []
-    name, position = next(iter(others.items()))
-    values = [value for value in sample.column(position).to_pylist() if value]
-    if not values or 2 * sum(map(is_number, values)) < len(values):
-        return None, []
-    if not konect and _are_times(values):
-        return None, [f"The values in {name} look like times, so they are not used as weights."]
-    if table.header is None or (table.header[position:][:1] in (["2"], ["V3"])):
-        return name, []
-    return None, [f"The numbers in {shown(name)} are not used. Choose that column if it holds weights."]
-
-
-def _are_times(values: list[str]) -> bool:
-    """Years, dates written as 20240131 or 31.01.2024, or seconds (or finer) since 1970."""
-    patterns = (
-        r"(19|20)\d\d",
-        r"(19|20)\d\d[01]\d[0-3]\d",
-        r"\d\d?\.\d\d?\.\d{4}",
-        r"\d{9,19}(\.\d+)?|\d\.\d+[eE]\+?(09|9|12)",
-    )
-    return any(all(re.fullmatch(pattern, value) for value in values) for pattern in patterns)
 
 
 def _direction(table: Table, konect: list[str]) -> bool | None:

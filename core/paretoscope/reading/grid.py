@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from paretoscope.arrays import Integers
 from paretoscope.errors import InputError
+from paretoscope.formulas import UNGUARD
 from paretoscope.limits import LIMITS, check_limit
 from paretoscope.reading.options import WHITESPACE
 
@@ -125,6 +126,8 @@ def split_text(text: str, delimiter: str = WHITESPACE, *, quotes: bool = True, f
 def grid_of(rows: Iterable[list[str]]) -> Grid:
     """The rows of a spreadsheet."""
     cells, offsets, numbers = _flatten(enumerate(rows))
+    # Here an apostrophe is part of the text, so it must outlast the undoing of a CSV file's guards.
+    cells = pc.replace_substring_regex(cells, UNGUARD, r"''\1")
     return _grid(cells, offsets, numbers + 1, np.zeros(len(numbers), bool), None)
 
 

@@ -9,7 +9,7 @@ from paretoscope.errors import InputError
 from paretoscope.limits import check_limit
 from paretoscope.reading.options import ParseOptions
 from paretoscope.reading.raw import Collector, RawNetwork
-from paretoscope.reading.vocabulary import named_ends, numbered_ends
+from paretoscope.reading.vocabulary import ends_by_name
 
 Record = dict[str, Any]
 _WRAPPERS = ("data", "attributes", "metadata", "position")
@@ -98,7 +98,7 @@ def _end_keys(edge: Record, options: ParseOptions) -> tuple[str, str]:
     if options.columns is not None:
         return str(options.columns[0]), str(options.columns[1])
     names = list(edge)
-    first, second = named_ends(names) or numbered_ends(names) or (None, None)
+    first, second = ends_by_name(names) or (None, None)
     return ("source", "target") if first is None or second is None else (names[first], names[second])
 
 

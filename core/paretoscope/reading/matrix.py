@@ -142,7 +142,7 @@ def _with_header(top: list[str], body: Grid, insist: bool) -> _Layout | None:
     if len(top) == n_rows >= body.width and top[0] and named and _is_plausible(body, 0, insist):
         return _Layout(body, 0, top, top)
     # Rows and columns that name different nodes: a cross table, or a two-mode network.
-    indexed_edges = is_running_number(side) and len(column_names) <= 4
+    indexed_edges = all(map(str.isdigit, row_names)) and len(column_names) <= 4
     labelled = not is_number(top[0]) and len(set(row_names)) == n_rows and body.width <= len(column_names) + 1
     binary = len(column_names) > 2 and set(body.tails(1)[2].unique().to_pylist()) <= {"0", "1", ""}
     wordy = not any(map(_is_value, column_names))

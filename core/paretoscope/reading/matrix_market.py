@@ -34,7 +34,7 @@ def read_matrix_market(text: str) -> RawNetwork:
         diagonal = "skew-symmetric" not in banner
         promised = [n_rows * (n_rows - 1) // 2 + diagonal * n_rows if symmetric else n_rows * n_columns]
     check_limit(promised[0], "rows")
-    if len(body) != promised[0]:
+    if len(body) < promised[0] or (dense and len(body) > promised[0]):
         raise InputError(
             f"The file promises {promised[0]:,} entries and holds {len(body):,}. It may have been cut short."
         )

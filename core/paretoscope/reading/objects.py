@@ -129,7 +129,7 @@ def _from_edge_table(table: pd.DataFrame, options: ParseOptions) -> RawNetwork:
     names = distinct_names(f"column {name + 1}" if unnamed else str(name) for name in table.columns)
     table = table.set_axis(names, axis=1)
     ends = [vocabulary.choose_column(column, names) for column in options.columns or ()]
-    first, second = ends or vocabulary.named_ends(names) or vocabulary.numbered_ends(names) or (0, 1)
+    first, second = ends or vocabulary.ends_by_name(names) or (0, 1)
     both = pd.concat([_ids(table[names[first]]), _ids(table[names[second]])], ignore_index=True)
     codes, ids = pd.factorize(both)
     sources, targets = codes.reshape(2, -1)

@@ -111,7 +111,7 @@ def read_pajek(text: str) -> RawNetwork:
 def _sections(text: str) -> Iterator[_Section]:
     line, counted_to, heading, count = 1, 0, _HEADING.search(text), 0
     while heading:
-        check_limit(count := count + 1, "columns")
+        check_limit(count := count + 1, "sections")
         following = _HEADING.search(text, heading.end())
         line += text.count("\n", counted_to, heading.start())
         counted_to = heading.start()

@@ -26,6 +26,9 @@ _NODE_NOUNS = _words(
     "player country city station airport symbol officialsymbolinteractor term student employee friend "
     "account team species page paper company drug hero from to source target label"
 )
+_COMPOUND_PAIRS = 16
+"""This many of the pairs, from the start, also occur as part of longer names."""
+_NO_NODE = re.compile("time|date|year|lat$|lng$|lon$|itude|type|port$(?<!airport)")
 _FILLER = re.compile("node|vertex|name|label|id|index")
 _WEIGHTS = _words(
     "weight weights edgeweight combinedscore gewicht poids peso value strength count counts score frequency "
@@ -46,7 +49,28 @@ def named_ends(names: Sequence[str]) -> tuple[int, int] | None:
         for first, second in _END_PAIRS:
             if first in variant and second in variant:
                 return variant.index(first), variant.index(second)
+    # Names such as from_station and to_station, or AirportOrigin and AirportDest.
+    places = {
+        name: position for position, name in enumerate(keys) if name.isalpha() and not _NO_NODE.search(name)
+    }
+    for first, second in _END_PAIRS[:_COMPOUND_PAIRS]:
+        for name, position in places.items():
+            before, found, after = name.partition(first)
+            if (
+                found
+                and not (before and after)
+                and len(before + after) > 3
+                and before + second + after in places
+            ):
+                return position, places[before + second + after]
     return None
+
+
+def ends_by_name(names: Sequence[str]) -> tuple[int, int] | None:
+    """The two columns whose names speak of an edge's ends."""
+    named, numbered = named_ends(names), numbered_ends(names)
+    # Beside node1 and node2, start and end are times.
+    return (numbered or named) if named and key(names[named[0]]) == "start" else (named or numbered)
 
 
 def numbered_ends(names: Sequence[str], any_noun: bool = False) -> tuple[int, int] | None:

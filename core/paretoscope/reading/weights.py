@@ -69,7 +69,7 @@ def _holds_weights(raw: RawNetwork, column: str) -> bool:
     if isinstance(values, np.ndarray):
         return not np.isnan(values).all()
     sample = values.take(np.flatnonzero(filled(values))[:200]).to_pylist()
-    return bool(sample) and (key(column) == "weight" or any(map(is_number, sample)))
+    return bool(sample) and (key(column) == "weight" or 2 * sum(map(is_number, sample)) >= len(sample))
 
 
 def _numbers(raw: RawNetwork, column: str) -> Floats:

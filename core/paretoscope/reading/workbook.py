@@ -9,7 +9,7 @@ from paretoscope.limits import check_limit
 from paretoscope.reading.files import DAMAGE, open_zip
 from paretoscope.reading.grid import Grid, grid_of
 from paretoscope.reading.numbers import shown
-from paretoscope.reading.vocabulary import key, named_ends, numbered_ends
+from paretoscope.reading.vocabulary import ends_by_name, key
 
 EDGE_SHEETS = ("edges", "edge", "links", "edgelist", "ties", "connections")
 NODE_SHEETS = ("nodes", "node", "vertices", "nodelist", "elements", "attributes")
@@ -52,7 +52,7 @@ def edge_sheet(sheets: dict[str, Grid], wanted: str | None) -> str:
         return found
 
     def evidence(name: str) -> tuple[bool, ...]:
-        has_header = any(named_ends(row) or numbered_ends(row) for row in sheets[name].head(10))
+        has_header = any(ends_by_name(row) for row in sheets[name].head(10))
         return key(name) in EDGE_SHEETS, has_header, key(name) not in NODE_SHEETS, sheets[name].width > 1
 
     return max(sheets, key=evidence)

@@ -57,7 +57,9 @@ class _Importer:
         """What the preview shows."""
         self._unfolded = self._advanced = False
         hint = "An edge list, matrix, GML, GraphML, GEXF, Pajek, JSON or saved run. Or drop it on the page."
-        picker = FilePicker(self._received, state.complain, label="Open a file", hint=hint, droppable=True)
+        picker = FilePicker(
+            self._received, state.complain, label="Open a file", hint=hint, multiple=True, droppable=True
+        )
         node_picker = FilePicker(self._received_nodes, state.complain, label="Choose a file")
         self._dialog = Html(macros("importing").parked(), self._act, nodes=node_picker)
         self.view = Html(macros("importing").bar(), picker=picker, dialog=self._dialog)
