@@ -1,20 +1,27 @@
 """Guided operators: each individual carries a resolution, at which its children are repaired."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.graph import Graph
 from paretoscope.locus import random_partitions
-from paretoscope.moves import offspring
+from paretoscope.moves import offspring, pair_up_singletons
+from paretoscope.objectives import Objective
 
-# The columns of a row of genes. A child's plan has the same, and then its parents.
-LOG_RESOLUTION, BY_SIZE, RANDOM, MOTHER, FATHER = range(5)
+# The columns of a row of genes. A child's plan has the same, and then how to make it.
+LOG_RESOLUTION, BY_SIZE, RANDOM, MOTHER, FATHER, FOLDS = range(6)
 
 COARSEST = -1.5
 NOISE = 0.3
 KIND_FLIP_RATE = 0.15
+FOLDED_SHARE = 0.35
 FIRST_SWEEPS = 4.0
 SWEEPS = 2.0
+
+_SERVED_BY_RESOLUTION = {"modularity", "community_score", "internal_density"}
+"""The other objectives prize a few huge communities, which no resolution gives on a well-mixed network."""
 
 
 class GuidedOperators:
@@ -24,57 +31,77 @@ class GuidedOperators:
     front_room = 4
     keeps_duplicates = False
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, objectives: Sequence[Objective]) -> None:
         self._graph = graph
+        self._folds = any(objective.key not in _SERVED_BY_RESOLUTION for objective in objectives)
         # Small networks get a richer front and a longer search, which take no noticeable time there.
-        self.population = int(np.clip(100_000 // graph.n_edges, 12, 40))
-        self.patience = int(np.clip(10_000 // graph.n_edges, 2, 12))
+        self.population = int(np.clip(100_000 // graph.n_edges, 24 if self._folds else 12, 40))
+        self.patience = int(np.clip(10_000 // graph.n_edges, 4 if self._folds else 2, 12))
         self.batch = int(np.clip(30_000 // graph.n_edges, 1, 20))
         mean_strength = 2 * graph.n_edges / graph.n_nodes
         self._masses = np.stack([graph.strengths, np.full(graph.n_nodes, mean_strength)])
         # With equal masses, only cliques hold together at this resolution.
-        self._finest = np.log(0.95 * graph.n_nodes / mean_strength)
-        self._ceiling = self._finest + (np.log(graph.weights.max()) if len(graph.weights) else 0)
+        self._finest = max(np.log(0.95 * graph.n_nodes / mean_strength), 2 * NOISE)
+        self._ceiling = self._finest + np.log(graph.weights.max(initial=1))
         self._singletons = np.arange(graph.n_nodes, dtype=np.int32)
 
     def start(self, places: Floats, seeds: Integers) -> tuple[Floats, Labels]:
-        genes = np.ones((len(places), 3))
-        genes[:, LOG_RESOLUTION] = np.interp(places, [0, 0.2, 1], [COARSEST, 0, max(self._finest, 0.5)])
+        genes = np.ones((len(places), MOTHER))
+        genes[:, LOG_RESOLUTION] = np.interp(places, [0, 0.2, 1], [COARSEST, 0, self._finest])
         genes[:, BY_SIZE] = places > 0.4
         return genes, random_partitions(self._graph, seeds, multiscale=True)
 
     def plan(self, genes: Floats, winners: Integers, rng: np.random.Generator) -> Floats:
         count = len(winners)
+        plans = np.zeros((count, FOLDS + 1))
         if genes[:, RANDOM].all():
+            # Random partitions say nothing about their resolutions, so the first children try them all.
             mothers = np.arange(count) % len(genes)
-            resolutions, by_size = genes[mothers, LOG_RESOLUTION], genes[mothers, BY_SIZE]
+            plans[:, :MOTHER] = genes[mothers]
         else:
             mothers = winners[:, 0].copy()
             mothers[:2] = np.arange(2) % len(genes)  # The ends of the front stand first.
-            resolutions = genes[mothers, LOG_RESOLUTION] + rng.normal(0, NOISE, count)
-            by_size = genes[mothers, BY_SIZE] != (rng.random(count) < KIND_FLIP_RATE)
-        resolutions = np.minimum(resolutions, self._ceiling)
-        plain = np.abs(resolutions) < NOISE
-        resolutions[plain], by_size[plain] = 0, 0
+            plans[:, :MOTHER] = genes[mothers]
+            plans[:, LOG_RESOLUTION] += rng.normal(0, NOISE, count)
+            plans[:, BY_SIZE] = plans[:, BY_SIZE] != (rng.random(count) < KIND_FLIP_RATE)
+            if self._folds:
+                plans[2:, FOLDS] = rng.geometric(0.35, count - 2) * (rng.random(count - 2) < FOLDED_SHARE)
+        resolutions = np.minimum(plans[:, LOG_RESOLUTION], self._ceiling)
+        plain_modularity = (np.abs(resolutions) < NOISE) | (plans[:, FOLDS] > 1)
+        resolutions[plain_modularity] = plans[plain_modularity, BY_SIZE] = 0
+        plans[:, LOG_RESOLUTION], plans[:, MOTHER] = resolutions, mothers
+        # The father is another repaired individual of about the child's resolution.
         gaps = np.abs(resolutions[:, None] - genes[:, LOG_RESOLUTION]) + 10 * genes[:, RANDOM]
-        gaps += rng.exponential(NOISE, gaps.shape)
         gaps[np.arange(count), mothers] += 1
-        return np.column_stack([resolutions, by_size, genes[mothers, RANDOM], mothers, gaps.argmin(axis=1)])
+        plans[:, FATHER] = (gaps + rng.exponential(NOISE, gaps.shape)).argmin(axis=1)
+        return plans
 
     def breed(
         self, genes: Floats, labels: list[Labels], plans: Floats, seeds: Integers
     ) -> tuple[Floats, Labels]:
-        parents = [
-            (self._singletons,) * 2 if random else (labels[mother], labels[father])
-            for random, mother, father in plans[:, RANDOM:].astype(int).tolist()
-        ]
-        children = offspring(
-            self._graph,
-            self._masses,
-            plans[:, BY_SIZE].astype(np.int64),
-            np.exp(plans[:, LOG_RESOLUTION]) / (2 * self._graph.n_edges),
-            np.array(parents),
-            np.where(plans[:, RANDOM], FIRST_SWEEPS, SWEEPS),
-            seeds,
-        )
+        parents = np.empty((len(plans), 2, self._graph.n_nodes), np.int32)
+        sweeps = np.full(len(plans), FIRST_SWEEPS)
+        for row, (random, mother, father, folds) in enumerate(plans[:, RANDOM:].astype(int).tolist()):
+            if folds:
+                parents[row] = _fold(labels[mother], folds, np.random.default_rng(seeds[row]))
+                sweeps[row] *= folds > 1
+            elif random:
+                parents[row] = self._singletons
+            else:
+                parents[row, 0], parents[row, 1], sweeps[row] = labels[mother], labels[father], SWEEPS
+        kinds = plans[:, BY_SIZE].astype(np.int64)
+        prices = np.exp(plans[:, LOG_RESOLUTION]) / (2 * self._graph.n_edges)
+        children = offspring(self._graph, self._masses, kinds, prices, parents, sweeps, seeds)
+        for row in np.flatnonzero(plans[:, LOG_RESOLUTION] >= self._finest):
+            pair_up_singletons(self._graph, children[row])  # Cliques strand a few nodes, which score worst.
         return plans[:, :MOTHER] * (1, 1, 0), children
+
+
+def _fold(labels: Labels, folds: int, rng: np.random.Generator) -> Labels:
+    """Deal the communities into a few huge ones. With one fold, some (or none) are left standing beside it."""
+    count = int(labels.max()) + 1
+    if folds > 1:
+        return (rng.permutation(count) % folds)[labels].astype(np.int32)
+    numbers = np.arange(count, dtype=np.int32)
+    numbers[rng.permutation(count)[int(count ** rng.random()) - 1 :]] = 0
+    return numbers[labels]

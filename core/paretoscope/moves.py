@@ -26,12 +26,18 @@ def offspring(
     sweeps: Floats,
     seeds: Integers,
 ) -> Labels:
-    """A repaired child of each couple of label rows, with that child's kind of masses, price and effort."""
+    """A repaired child of each couple of label rows, with that child's kind of masses and price.
+
+    A child that is allowed no sweeps is a copy of its mother.
+    """
     children = np.empty((len(seeds), parents.shape[2]), np.int32)
     for row in range(len(seeds)):
         state = seeded(seeds[row])
-        _recombine(parents[row, 0], parents[row, 1], children[row], state)
-        if sweeps[row] > 0:
+        if sweeps[row] == 0:
+            for node in range(parents.shape[2]):
+                children[row, node] = parents[row, 0, node]
+        else:
+            _recombine(parents[row, 0], parents[row, 1], children[row], state)
             _repair(graph, masses[kinds[row]], prices[row], children[row], sweeps[row], state)
     return children
 
@@ -83,7 +89,7 @@ def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: 
         count = _compact(upper)
         for node in range(len(labels)):
             labels[node] = upper[labels[node]]
-    if count < 0.5 * unmerged:
+    if count < unmerged / 2:  # So many merges leave nodes on the wrong side.
         _move_nodes(graph, masses, price, labels, sweeps, state)
 
 
@@ -150,6 +156,22 @@ def _move_nodes(
                 for entry in range(indptr[node], indptr[node + 1]):
                     awake[indices[entry]] |= labels[indices[entry]] != best
     return moves
+
+
+@kernel
+def pair_up_singletons(graph: Graph, labels: Labels) -> None:
+    """Give each lone node a neighbour that its own community can spare, in place."""
+    sizes = np.zeros(len(labels), np.uint32)
+    for label in labels:
+        sizes[label] += 1
+    for node in range(len(labels)):
+        for neighbour in graph.indices[graph.indptr[node] : graph.indptr[node + 1]]:
+            if sizes[labels[node]] > 1:
+                break
+            if sizes[labels[neighbour]] != 2:
+                sizes[labels[neighbour]] -= 1
+                sizes[labels[node]] += 1
+                labels[neighbour] = labels[node]
 
 
 @kernel

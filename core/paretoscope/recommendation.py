@@ -22,7 +22,7 @@ TRIANGLE_SURCHARGE = 5.0
 """Friends of friends make dense spots that are no communities, so labels cost more where triangles abound."""
 MOST_ENTROPY_SHARE = 1.6
 LEAST_MODULARITY_SHARE = 0.6
-"""Under heavy costs, one giant and a crumb fit best. An answer must keep this much of the front's modularity."""
+"""Under heavy costs, one giant and a crumb fit best. An answer must keep this much of the top modularity."""
 FINER_START = 1.5
 """Sampling dissolves surplus communities but cannot make new ones, so one chain starts this much finer."""
 
@@ -102,7 +102,7 @@ def _model(network: Network) -> tuple[Graph, Costs]:
 
 
 def _best_point(blocks: dict[Solution, Blocks], costs: Costs, floor: float) -> tuple[Solution, Costs]:
-    """The best-fitting point above the modularity floor, with the costs eased until no coarser one beats it."""
+    """The best-fitting point above the modularity floor, with costs eased until no coarser one beats it."""
     eligible = [point for point in blocks if blocks[point].modularity >= floor]
     for _ in range(10):
         best = max(eligible, key=lambda point: fit(blocks[point], costs))

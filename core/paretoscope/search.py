@@ -58,7 +58,9 @@ class _Brood(NamedTuple):
 
 
 def operators_for(network: Network, settings: Settings) -> Operators:
-    return {"guided": GuidedOperators, "locus": LocusOperators}[settings.operators](network.graph)
+    if settings.operators == "guided":
+        return GuidedOperators(network.graph, settings.objectives)
+    return LocusOperators(network.graph)
 
 
 def search(network: Network, settings: Settings) -> Iterator[Snapshot]:
