@@ -44,6 +44,8 @@ class BuiltIn:
             raise InputError(
                 f"There is no built-in network {self.key!r}. Choose from {', '.join(BUILT_INS)}."
             )
+        if not 0 <= self.mixing <= 1:
+            raise InputError(f"Mixing must be from 0 to 1, not {self.mixing}.")
         if not LFR_SIZES[0] <= self.nodes <= LFR_SIZES[-1]:
             raise InputError(f"The built-in LFR network has {LFR_SIZES[0]} to {LFR_SIZES[-1]:,} nodes.")
 

@@ -8,7 +8,6 @@ from collections import deque
 from functools import cache
 
 from paretoscope.agreement import agreement
-from paretoscope.correlation import study_correlations
 from paretoscope.settings import make_settings
 from paretoscope_explorer import work
 from paretoscope_explorer.networks import BuiltIn
@@ -29,14 +28,14 @@ def _warm_up() -> None:
     network = BuiltIn().load()
     deque(work.lay_out(network), 0)
     for settings in (make_settings(), make_settings("paper", generations=1)):
-        next(study_correlations(network, settings))
+        deque(work.correlate(network, settings), 0)
         front = deque(work.Run(network, settings).steps(), 1)[0].history[-1].front
         agreement(front[0].labels, front[-1].labels)
     raster.warm_up()
     for choice in (BuiltIn(), BuiltIn("karate")):
         deque(work.find_references(choice.load(), 0), 0)
     for module in TAB_MODULES.values():
-        importlib.import_module(module)
+        getattr(importlib.import_module(module), "warm_up", lambda: None)()
     # Bokeh collects garbage whenever a tab closes, which pauses every page for as long as the heap takes to scan.
     gc.collect()
     gc.freeze()

@@ -2,13 +2,15 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from paretoscope import layout
 from paretoscope.arrays import Floats, Labels
+from paretoscope.correlation import Correlations, study_correlations
 from paretoscope.detection import conclude
 from paretoscope.history import History
 from paretoscope.network import Network
@@ -27,7 +29,9 @@ IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
 
 _workers = Worker(), Worker()  # The second is for large networks, so that small ones never wait for them.
-_layouts: WeakKeyDictionary[Network, Floats] = WeakKeyDictionary()
+_MOST_REMEMBERED = 32
+_memory: WeakKeyDictionary[Network, dict[Hashable, Any]] = WeakKeyDictionary()
+_memory_lock = threading.Lock()
 _most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
 
 
@@ -62,9 +66,9 @@ class Run:
             if self._network.n_edges > LARGE_EDGES:
                 most_modular(last)
             yield Progress("Searching", self._history.snapshots, null_fronts)
-            if last.finished if until is None else last.generation >= until:
+            if last.finished if until is None else last.generation == until:
                 break
-            if self.cut_short:
+            if self.cut_short or (until is not None and last.generation > until):
                 settings = replace(settings, generations=last.generation)
                 nulls = null_search(self._network, settings)
                 break
@@ -90,22 +94,36 @@ class Run:
 
 def lay_out(network: Network) -> Iterator[float | Floats]:
     """Yield the share done, and at last the positions."""
-    if network not in _layouts:
-        _layouts[network] = yield from layout.settle(network)
-    yield _layouts[network]
+    positions = _recall(network, "layout")
+    if positions is None:
+        positions = _remember(network, "layout", (yield from layout.settle(network)))
+    yield positions
+
+
+def study_key(settings: Settings) -> Hashable:
+    """All that the Pearson study depends on."""
+    return settings.seed, settings.combine, settings.sampling
+
+
+def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
+    """Yield the Pearson study as it sharpens."""
+    if (known := _recall(network, study_key(settings))) is not None:
+        yield known
+        return
+    for study in study_correlations(network, settings):
+        yield _remember(network, study_key(settings), study) if study.finished else study
 
 
 def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
     """Yield the partition of each reference algorithm, and None while waiting."""
     for name, algorithm in REFERENCES.items():
-        if network.n_edges <= IN_THREAD_EDGES:
-            yield name, algorithm(network, seed)
-        else:
+        labels = _recall(network, (name, seed))
+        if labels is None and network.n_edges <= IN_THREAD_EDGES:
+            labels = algorithm(network, seed)
+        elif labels is None:
             bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
-            yield (
-                name,
-                (yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))),
-            )
+            labels = yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))
+        yield name, _remember(network, (name, seed), labels)
 
 
 def place(
@@ -123,3 +141,18 @@ def most_modular(snapshot: Snapshot) -> Solution:
     if snapshot not in _most_modular:
         _most_modular[snapshot] = max_modularity(snapshot.front, snapshot.settings)
     return _most_modular[snapshot]
+
+
+def _recall(network: Network, key: Hashable) -> Any:
+    with _memory_lock:
+        return _memory.get(network, {}).get(key)
+
+
+def _remember(network: Network, key: Hashable, value: Any) -> Any:
+    """Keep a value that is never changed for as long as its network lives, so that a class computes it once."""
+    with _memory_lock:
+        kept = _memory.setdefault(network, {})
+        if len(kept) >= _MOST_REMEMBERED:
+            kept.clear()
+        kept[key] = value
+    return value

@@ -48,7 +48,7 @@ class Server:
             for line in lines:
                 self.log.append(line)
                 if self.url is None and (found := re.search(r" at:? (http://\S+)", line)):
-                    self.url = found[1]
+                    self.url = found[1].replace("//localhost", "//127.0.0.1")
                     self._heard.set()
         self._heard.set()
 

@@ -136,8 +136,9 @@ class FrontPlot:
             if (self._bounds[0] <= low).all() and (high <= self._bounds[1]).all():
                 return
             # Generous, so that a front that is still advancing seldom moves them again.
-            slack = 0.2 * (high - low)
-            low = np.where(low < self._bounds[0], low - slack, self._bounds[0])
+            slack = 0.1 * (high - low)
+            floor = np.where(low >= 0, 0, -np.inf)
+            low = np.where(low < self._bounds[0], np.maximum(low - slack, floor), self._bounds[0])
             high = np.where(high > self._bounds[1], high + slack, self._bounds[1])
         span = np.where(high > low, high - low, np.maximum(np.abs(high), 1))
         self._bounds = np.array([low - 0.03 * span, high + 0.03 * span])
@@ -148,7 +149,7 @@ class FrontPlot:
             for axis_range, (low, high) in zip(
                 (self.figure.x_range, self.figure.y_range), self._bounds.T, strict=True
             ):
-                base.set_range(axis_range, low - 0.06 * (high - low), high + 0.06 * (high - low))
+                base.set_range(axis_range, low - 0.04 * (high - low), high + 0.05 * (high - low))
             self._label()
 
     def show_generation(

@@ -17,7 +17,7 @@ from paretoscope_explorer.plots.framing import fit_at_equal_aspect
 from paretoscope_explorer.plots.raster import edge_image, node_map
 
 VECTOR_EDGES = 1_200
-LIVE_NODES = 2_000
+LIVE_NODES = 1_500
 """A browser repaints this many in a few milliseconds. Of more, it gets the hubs, over an image of them all."""
 _MOST_PIXELS = 2_400
 

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 
 from paretoscope.arrays import Floats, Labels
-from paretoscope.correlation import Correlations, study_correlations
+from paretoscope.correlation import Correlations
 from paretoscope.errors import InputError
 from paretoscope.network import Network
 from paretoscope.references import REFERENCES
 from paretoscope.result import Result
-from paretoscope.settings import SWITCHES, Settings, make_settings
+from paretoscope.settings import MAX_GENERATIONS, SWITCHES, Settings, make_settings
 from paretoscope.solution import Solution
 from paretoscope_explorer import work
-from paretoscope_explorer.jobs import LARGE, QUICK, SMALL, WAITING, lane_for, once
+from paretoscope_explorer.jobs import LARGE, LARGE_EDGES, QUICK, SMALL, WAITING, lane_for, once
 from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.state.playback import HEAD_START_SECONDS, Chooser, Playback
 from paretoscope_explorer.state.store import watched
@@ -41,6 +41,8 @@ class State(Playback):
     network: Network | None = watched()
     built_in: BuiltIn | None = watched()
     """Which built-in network is open; None for the user's own."""
+    opening: BuiltIn | None = watched()
+    """Which was asked for last."""
     positions: Floats | None = watched()
     """Where every node is drawn; None while the layout is being made."""
     layout_progress: float = watched(0.0)
@@ -81,7 +83,7 @@ class State(Playback):
             self._set_network(network, built_in)
             self.search(settings, select=select, play=play)
 
-        self.message = ""
+        self.param.update(message="", opening=built_in)
         if isinstance(source, Network):
             self.jobs.stop("open")
             opened(source)
@@ -117,9 +119,8 @@ class State(Playback):
     ) -> None:
         if network is self.network:
             return
-        self.jobs.stop("layout", "correlations")
-        self._guides, self._found = (), {}
-        self.jobs.stop("references")
+        self.jobs.stop("layout", "correlations", "references")
+        self._guides, self._guided_by, self._found = (), None, {}
         self.has_coordinates = network.coordinates is not None
         self.param.update(
             network=network, built_in=built_in, positions=positions, file_coordinates=False, correlations=None
@@ -173,11 +174,13 @@ class State(Playback):
 
     def stop(self) -> None:
         """End the search at its latest generation and conclude from that. Asked again, stop everything."""
-        if self._run is not None and self.stage == "Searching" and not self._run.cut_short:
+        if "open" in self.running:
+            self.jobs.stop("open")
+        elif self._run is not None and self.stage == "Searching" and not self._run.cut_short:
             self._run.cut_short = self._skipping = True
             self.playing = False
         else:
-            self.jobs.stop("open", "search", "references", "correlations")
+            self.jobs.stop("search", "references", "correlations")
             self.param.update(playing=False, stage="")
 
     def run_longer(self) -> None:
@@ -191,7 +194,7 @@ class State(Playback):
         self._following, self._chooser = True, None
         self.param.update(result=None, playing=True, message="")
         self.show(last, keep_playing=True)
-        self._start_search(last.generation + max(10, last.generation // 2), None)
+        self._start_search(min(last.generation + max(10, last.generation // 2), MAX_GENERATIONS), None)
 
     def _start_search(self, until: int | None, on_error: Callable[[str], None] | None) -> None:
         assert self.network is not None
@@ -219,6 +222,8 @@ class State(Playback):
         )
         self.param.update(selected=None, references={}, overlays=(), playing=play, message="")
         self._place_others()
+        if self.network.n_edges <= LARGE_EDGES:
+            self._find_references()
 
     def _find_references(self) -> None:
         """Their partitions depend on the seed alone, so they outlast a change of objectives."""
@@ -238,12 +243,11 @@ class State(Playback):
     def _study(self, settings: Settings) -> None:
         """Start the Pearson study, unless the one at hand also holds for these settings."""
         assert self.network is not None
-        old = self.settings
-        same = (old.seed, old.combine, old.sampling) == (settings.seed, settings.combine, settings.sampling)
+        same = work.study_key(self.settings) == work.study_key(settings)
         if not (
             same and ("correlations" in self.running or (self.correlations and self.correlations.finished))
         ):
-            steps = study_correlations(self.network, settings)
+            steps = work.correlate(self.network, settings)
             hear = partial(setattr, self, "correlations")
             self.jobs.start("correlations", steps, hear, lane=lane_for(self.network.n_edges))
 
@@ -259,7 +263,7 @@ class State(Playback):
         elif self.snapshot is None:
             self.snapshot = self.history[0]
         self._picks_due = True
-        if progress.result is not None:  # Only now, because the answer should not wait for them.
+        if progress.result is not None:  # On a large network only now, so that the answer does not wait.
             self._find_references()
 
     def _hear_reference(self, found: tuple[str, Labels] | None) -> None:

@@ -14,7 +14,7 @@ TAB_MODULES = {
     "Compare algorithms": "paretoscope_explorer.views.compare",
     "Lessons": "paretoscope_explorer.views.lessons",
 }
-"""Each has `build(state)`, which is called when its tab first shows."""
+"""Each has `build(state)`, which is called when its tab first shows, and may have a `warm_up()`."""
 TABS = tuple(TAB_MODULES)
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from paretoscope.errors import InputError
 from paretoscope.jit import needs_compiling
+from paretoscope.network import Network
+from paretoscope.report import counted
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
 from paretoscope_explorer.address import query_for
 from paretoscope_explorer.markup import Html, macros
@@ -22,31 +23,36 @@ _OWN = "own"
 
 
 def network_choice(state: State) -> Html:
+    own: Network | None = None  # The user's last network stays in the menu.
+
+    def shown() -> BuiltIn | None:
+        return state.opening if "open" in state.running and state.opening else state.built_in
+
     def act(action: str) -> None:
         name, _, value = action.partition(":")
-        current = state.built_in or BuiltIn()
-        try:
-            if name == "network" and value != _OWN:
-                state.open(replace(current, key=value))
-            elif name == "nodes":
-                state.open(replace(current, nodes=int(value)))
-            elif name == "mixing":
-                state.open(replace(current, mixing=float(value)))
-        except InputError as error:
-            state.complain(str(error))
+        current = shown() or BuiltIn()
+        if name == "nodes":
+            state.open(replace(current, nodes=int(value)))
+        elif name == "mixing":
+            state.open(replace(current, mixing=float(value)))
+        else:
+            state.open(own if own and value == _OWN else replace(current, key=value))
 
     def redraw() -> None:
-        choices = {key: label for key, (label, _) in BUILT_INS.items()}
-        if state.built_in is None:
-            choices = {_OWN: state.network.name if state.network else "Opening…"} | choices
-        lfr = state.built_in if state.built_in and state.built_in.key == "lfr" else None
-        sizes = {size: f"{size:,} nodes" for size in sorted({*LFR_SIZES, lfr.nodes if lfr else LFR_SIZES[0]})}
-        view.show(
-            macros("header").network(choices, state.built_in.key if state.built_in else _OWN, lfr, sizes)
+        nonlocal own
+        own = state.network if state.built_in is None else own
+        choice = shown()
+        choices = ({_OWN: own.name} if own else {}) | {key: label for key, (label, _) in BUILT_INS.items()}
+        lfr = choice if choice and choice.key == "lfr" else None
+        sizes = {size: f"{size:,} nodes" for size in sorted({*LFR_SIZES, (lfr or BuiltIn()).nodes})}
+        size = (
+            state.network
+            and f"{counted(state.network.n_nodes, 'node')}, {counted(state.network.n_edges, 'edge')}"
         )
+        view.show(macros("header").network(choices, choice.key if choice else _OWN, size, lfr, sizes))
 
     view = Html("", act)
-    state.on(redraw, "network", "built_in")
+    state.on(redraw, "network", "built_in", "opening", "running")
     return view
 
 

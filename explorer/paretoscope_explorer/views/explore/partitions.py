@@ -6,14 +6,16 @@ import numpy as np
 
 from paretoscope.arrays import Floats
 from paretoscope.colours import differing_nodes
+from paretoscope.recommendation import confidence_of
 from paretoscope.solution import Solution
+from paretoscope_explorer.jobs import QUICK, once
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.plots.front import MARKS, communities
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.state import State
 
-MOST_RINGS = 150
-"""More rings than this would bury the colours, so the nodes that agree are faded instead."""
+RINGED_NODES, FEW_RINGS = 300, 40
+"""On a larger network, more than a few rings would bury the colours, so the nodes that agree fade instead."""
 FAINT = 0.16
 
 
@@ -28,6 +30,7 @@ class Partitions:
         self._notice = Html()
         self._marking = True
         self._resume = 0.0
+        self._judged: tuple[Solution | None, Floats | None] = None, None
         self._painted: dict[NetworkPlot, tuple[object, ...]] = {}
         self.parts = {
             "selected": self._left.pane,
@@ -82,8 +85,8 @@ class Partitions:
         marked = np.flatnonzero(
             differ if differ is not None and self._marking and not state.animating else []
         )
-        ringed = len(marked) <= MOST_RINGS
-        confidence = state.confidence
+        ringed = state.network.n_nodes <= RINGED_NODES or len(marked) <= FEW_RINGS
+        confidence = self._confidence()
         doubt = (
             FAINT + (1 - FAINT) * confidence**4 if confidence is not None and state.fade_doubtful else None
         )
@@ -98,7 +101,6 @@ class Partitions:
                 self._title(selected),
                 selected and communities(selected),
                 state.fade_doubtful,
-                confidence is not None,
             )
         )
         self._headings[1].show(
@@ -110,6 +112,23 @@ class Partitions:
                 state.file_coordinates if state.has_coordinates else None,
             )
         )
+
+    def _confidence(self) -> Floats | None:
+        """The recommended pick comes with its own. For any other, it is worked out once fading asks for it."""
+        state, selected = self._state, self._state.selected
+        if state.confidence is not None or not state.fade_doubtful or selected is None or state.animating:
+            return state.confidence
+        if self._judged[0] is not selected:
+            self._judged = selected, None
+
+            def hear(confidence: Floats) -> None:
+                self._judged = selected, confidence
+                self._ask()
+
+            state.jobs.start(
+                "confidence", once(confidence_of, selected, state.settings.seed), hear, lane=QUICK
+            )
+        return self._judged[1]
 
     def _paint(
         self, plot: NetworkPlot, solution: Solution | None, opacity: Floats | None, confidence: Floats | None

@@ -1,0 +1,68 @@
+import os
+import threading
+from collections import deque
+from functools import partial
+from itertools import count
+
+import psutil
+import pytest
+
+from paretoscope_explorer.jobs import LARGE, once
+from paretoscope_explorer.workers import Worker
+from tests.app.driving import PATIENCE
+
+
+def outcome(steps):
+    def drain():
+        yield (yield from steps)
+
+    return deque(drain(), 1)[0]
+
+
+def test_a_stopped_job_is_closed_and_not_heard_from_again(state, settle):
+    closed, heard = threading.Event(), []
+
+    def endless():
+        try:
+            yield from count()
+        finally:
+            closed.set()
+
+    state.jobs.start("endless", endless(), heard.append)
+    settle(lambda: heard)
+    state.close()
+    before = len(heard)
+    assert closed.wait(PATIENCE)
+    state.frame()
+    assert heard == list(range(before))
+
+
+def test_small_jobs_do_not_wait_for_large_ones(state, settle):
+    release, heard = threading.Event(), []
+    for number in range(os.cpu_count() + 4):
+        state.jobs.start(f"large {number}", once(release.wait), heard.append, lane=LARGE)
+    state.jobs.start("small", once(str, "done"), heard.append)
+    try:
+        settle(lambda: heard)
+    finally:
+        release.set()
+    assert heard == ["done"]
+
+
+def test_a_fault_is_logged_and_told(state, settle, caplog):
+    state.jobs.start("faulty", once(divmod, 1, 0), print)
+    settle()
+    assert "ZeroDivisionError" in state.message
+    assert "Traceback" in caplog.text
+
+
+def test_a_worker_is_reused_and_killed_when_its_call_is_dropped():
+    worker = Worker()
+    pid = outcome(worker.call(os.getpid))
+    with pytest.raises(ZeroDivisionError):
+        outcome(worker.call(partial(divmod, 1, 0)))
+    assert outcome(worker.call(os.getpid)) == pid != os.getpid()
+    endless = worker.call(partial(sum, range(10**15)))
+    next(endless)
+    endless.close()
+    assert not psutil.pid_exists(pid)

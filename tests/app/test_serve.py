@@ -1,0 +1,46 @@
+"""Starting, leaving and losing the server."""
+
+import socket
+
+import networkx as nx
+import pytest
+from playwright.sync_api import expect
+
+from paretoscope_explorer.cli import main
+from tests.app.driving import SERVE, App, Server, panel_serve
+
+
+def test_panel_serve_works_and_a_lost_connection_says_so(browser):
+    with Server(panel_serve("explorer")) as server:
+        app = App(browser, server.url).open("?network=karate")
+        app.until(lambda: len(app.data("Selected partition: nodes")["x"]) == 34)
+        assert app.faults + server.take_faults() == []
+    expect(app.page.get_by_role("alert")).to_contain_text("connection to the server is lost")
+    app.page.close()
+
+
+def test_serve_opens_on_its_file_and_work_stops_with_the_tab(browser, tmp_path):
+    nx.write_edgelist(nx.ring_of_cliques(5, 4), tmp_path / "ring.txt", data=False)
+    with Server([*SERVE, str(tmp_path / "ring.txt"), "--port", "0", "--no-browser"]) as server:
+        assert server.url.startswith("http://127.0.0.1:")
+        app = App(browser, server.url)
+        app.page.goto(server.url + "?generations=100000&population=2000")
+        app.until(lambda: app.page.locator(".generation b").inner_text() != "0")
+        expect(app.page.locator(".network-choice")).to_contain_text("20 nodes, 35 edges")
+        app.page.close()
+        server.wait_until_idle()
+        assert app.faults + server.take_faults() == []
+
+
+@pytest.mark.parametrize(
+    ("words", "message"), [(["missing.csv"], "missing.csv"), (["--port", "70000"], "0 to 65535")]
+)
+def test_bad_arguments_get_a_message(words, message, capsys):
+    assert main(["serve", "--no-browser", *words]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_a_taken_port_gets_a_message(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["serve", "--no-browser", "--port", str(taken.getsockname()[1])]) == 2
+    assert "is in use" in capsys.readouterr().err

@@ -1,0 +1,169 @@
+"""The app's logic, driven without a browser."""
+
+import gc
+import weakref
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import paretoscope as ps
+from paretoscope.references import REFERENCES
+from paretoscope.settings import make_settings
+from paretoscope.solution import make_solution
+from paretoscope_explorer import address
+from paretoscope_explorer.networks import BuiltIn
+from paretoscope_explorer.state import State
+
+KARATE = BuiltIn("karate")
+
+
+def assert_same(result, expected):
+    assert [each.id for each in result.front] == [each.id for each in expected.front]
+    assert {key: each.id for key, each in result.picks.items()} == {
+        key: each.id for key, each in expected.picks.items()
+    }
+    for found, wanted in zip(result.null_fronts, expected.null_fronts, strict=True):
+        assert np.array_equal(found, wanted)
+    assert (result.verdict, result.confidence) == (expected.verdict, expected.confidence)
+
+
+@pytest.mark.parametrize(
+    "options", [{"seed": 3}, {"preset": "paper", "generations": 15, "objectives": "O10,O11"}]
+)
+def test_the_result_is_that_of_detect(state, settle, options):
+    state.open(KARATE, make_settings(**options), play=False)
+    settle()
+    assert_same(state.result, ps.detect(KARATE.load(), **options))
+    assert state.selected is state.result.picks["recommended"]
+    assert state.correlations.matrix.equals(ps.correlations(KARATE.load(), **options))
+    assert list(state.references) == list(REFERENCES)
+
+
+@pytest.mark.parametrize("preset", ["best", "paper"])
+def test_stopping_and_running_longer_equal_runs_of_that_length(state, settle, preset):
+    state.open(KARATE, make_settings(preset, generations=100_000, population=10))
+    settle(lambda: len(state.history) > 2)
+    state.stop()
+    settle()
+    stopped = state.snapshot.generation
+    assert_same(state.result, ps.detect(KARATE.load(), preset, generations=stopped, population=10))
+    state.run_longer()
+    settle()
+    assert state.result.settings.generations == state.history[-1].generation >= stopped + 10
+    assert_same(state.result, ps.detect(KARATE.load(), **state.result.settings.options()))
+
+
+def test_a_restored_run_can_run_longer(state, settle):
+    state.restore(ps.detect(KARATE.load(), generations=4))
+    settle()
+    state.run_longer()
+    settle()
+    assert_same(state.result, ps.detect(KARATE.load(), generations=14))
+
+
+def test_a_newer_search_replaces_the_running_one(state, settle):
+    state.open(KARATE, make_settings(generations=100_000))
+    settle(lambda: state.history)
+    state.change(objectives="O1,O11", generations=2)
+    settle()
+    assert [each.settings.objectives[0].key for each in state.history] == ["conductance"] * 3
+
+
+def test_playback_ends_on_the_recommended_pick_unless_the_user_chose(state, settle):
+    state.open(KARATE, make_settings(generations=2))
+    shown = []
+    state.on(lambda: state.snapshot and shown.append(state.snapshot.generation), "snapshot")
+    settle(lambda: state.result and not state.playing)
+    assert (shown[0], shown[-1]) == (0, 2)
+    assert state.selected is state.result.picks["recommended"]
+    state.step(-5)
+    early = state.snapshot.population[-1]
+    state.select(early)
+    state.step(1)
+    assert (state.snapshot.generation, state.selected) == (1, early)
+    assert state.max_min.solution in state.snapshot.front
+
+
+def test_arrow_keys_visit_the_whole_front_and_colours_come_back(state, settle):
+    triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 25 + [nx.karate_club_graph()])
+    state.open(ps.read(triangles, weight=False), play=False)
+    settle()
+    first = state.selected
+    colours = state.colouring(first).of_communities
+    visited = set()
+    for direction in (-1, 1):
+        for _ in range(len(state.snapshot.front) + 1):
+            state.select_neighbour(direction)
+            visited.add(state.selected.id)
+            state.colouring(state.selected)
+    assert visited == {each.id for each in state.snapshot.front}
+    assert state.colouring(first).of_communities == colours
+
+
+def test_pins_are_scored_on_the_new_objectives(state, settle):
+    state.open(KARATE, play=False)
+    settle()
+    pinned = state.snapshot.front
+    state.pin()
+    state.change(objectives="O1,O10")
+    settle()
+    expected = [make_solution(state.network, each.labels, state.settings).values for each in pinned]
+    assert np.array_equal([each.values for each in state.overlays[0]], expected)
+    state.unpin(0)
+    settle()
+    assert state.overlays == ()
+
+
+def test_bad_input_leaves_the_screen_as_it_was(state, settle, monkeypatch):
+    state.open(KARATE, play=False)
+    settle()
+    screen = state.network, state.settings, state.result, state.selected, state.snapshot
+    monkeypatch.setattr("paretoscope.search.MAX_POPULATION_LABELS", 10_000)
+    for mistake, words in (
+        (lambda: state.open(lambda: ps.read(nx.empty_graph(3))), "No usable edges"),
+        (lambda: state.change(population=1), "population must be"),
+        (lambda: state.change(population=2_000), "too much memory"),
+    ):
+        mistake()
+        settle()
+        assert words in state.message
+        assert (state.network, state.settings, state.result, state.selected, state.snapshot) == screen
+
+
+def test_tabs_share_no_state(state, settle):
+    other = State()
+    state.open(KARATE, make_settings(seed=5), play=False)
+    settle()
+    state.pin()
+    assert (other.network, other.settings.seed, other.pins, other.references) == (None, 0, (), {})
+
+
+def test_nothing_keeps_a_network_that_was_replaced(state, settle):
+    state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
+    settle()
+    state.colouring(state.selected)
+    old = weakref.ref(state.network)
+    state.open(KARATE, play=False)
+    settle()
+    gc.collect()
+    assert old() is None
+
+
+def test_an_address_gives_its_run_again():
+    run = (
+        BuiltIn("lfr", 250, 0.45),
+        make_settings("paper", objectives="O1,O10", seed=4, combine="mean", nulls=2),
+    )
+    fields = dict(field.split("=") for field in address.query_for(*run)[1:].split("&"))
+    assert address.parse(fields) == run
+
+
+@pytest.mark.parametrize(
+    "query",
+    [{"network": "edges.csv"}, {"seed": "x"}, {"pair": "O1"}, {"network": "lfr", "nodes": "9999999"},
+     {"network": "lfr", "mixing": "nan"}],
+)  # fmt: skip
+def test_a_bad_address_is_refused(query):
+    with pytest.raises(ps.InputError):
+        address.parse(query)

@@ -1,0 +1,128 @@
+"""A class on one server: many tabs, one huge job, and tabs that come and go.
+
+python -m tests.benchmarks.load [class] [neighbour] [memory] [--tabs 30] [--seconds 60] [--visitors 100]
+"""
+
+import argparse
+import time
+
+import numpy as np
+import psutil
+
+from tests.app.driving import App, Server, chromium
+
+# Students' browsers run on their own machines. Here they would take the server's cores, so they skip the canvas.
+NO_PAINTING = (
+    """() => { Bokeh.require("models/plots/plot_canvas").PlotView.prototype._actual_paint = () => {} }"""
+)
+
+# Clicks buttons that match a selector in turn, at random moments, and times each until the server's answer has
+# marked it as pressed.
+CLICKING = """([selector, pause, first]) => {
+    const find = (root) => [...root.querySelectorAll(selector), ...[...root.querySelectorAll("*")].flatMap(
+        each => each.shadowRoot ? find(each.shadowRoot) : [])].filter(each => each.checkVisibility())
+    const sleep = (milliseconds) => new Promise(done => setTimeout(done, milliseconds))
+    window.waits = []
+    window.clicking = true
+    window.finished = (async () => {
+        for (let turn = first; await sleep(pause * (0.5 + Math.random())), clicking; turn++) {
+            const buttons = find(document).filter(each => !each.disabled)
+            let button = buttons[turn % buttons.length]
+            if (button.ariaPressed === "true") continue
+            const {action} = button.dataset, start = performance.now()
+            button.click()
+            while (!find(document).some(each => each.dataset.action === action && each.ariaPressed === "true")) {
+                if (performance.now() - start > 30000) break
+                await sleep(40)
+            }
+            waits.push(performance.now() - start)
+        }
+    })()
+}"""
+LESSON_BUTTONS = ".lesson-heading [data-action^='lesson:']"
+LESSON_READY = ".lesson-points:not(.waiting):visible"
+
+
+def in_lessons(browser, server):
+    app = App(browser, server.url, size=(1280, 720))
+    app.page.goto(server.url + "?network=karate")
+    app.page.get_by_role("tab", name="Lessons").wait_for()
+    app.page.evaluate(NO_PAINTING)
+    app.tab("Lessons")
+    app.page.locator(".lesson-list button").first.click()
+    app.page.locator(LESSON_READY).wait_for()
+    return app
+
+
+def click_for(apps, seconds, pause):
+    """Have every tab go through the lessons, and return how long each click waited, in milliseconds."""
+    for number, app in enumerate(apps):
+        app.page.evaluate(CLICKING, [LESSON_BUTTONS, 1000 * pause, number])
+    apps[0].page.wait_for_timeout(1000 * seconds)
+    for app in apps:
+        app.page.evaluate("clicking = false")
+    return np.concatenate([app.page.evaluate("finished.then(() => waits)") for app in apps])
+
+
+def summary(waits):
+    return f"{len(waits)} clicks, median {np.median(waits):.0f} ms, 95th percentile {np.percentile(waits, 95):.0f} ms"
+
+
+def whole_class(browser, server, arguments):
+    apps = [in_lessons(browser, server) for _ in range(arguments.tabs)]
+    start, before = time.monotonic(), server.cpu_seconds()
+    waits = click_for(apps, arguments.seconds, pause=10)
+    cores = (server.cpu_seconds() - before) / (time.monotonic() - start)
+    print(
+        f"{len(apps)} tabs, a new lesson every 10 s in each: {summary(waits)} (target 1,000); {cores:.2f} cores"
+    )
+    for app in apps:
+        app.page.locator(LESSON_READY).wait_for()
+    return apps
+
+
+def huge_neighbour(browser, server, arguments):
+    small = in_lessons(browser, server)
+    click_for([small], 8, pause=0.7)
+    print(f"One tab alone: {summary(click_for([small], 15, pause=1))}")
+    huge = App(browser, server.url)
+    huge.page.goto(server.url + "?network=lfr&nodes=100000&generations=100000")
+    huge.page.get_by_role("button", name="Stop search").wait_for()
+    print(f"Beside a search of 100,000 nodes: {summary(click_for([small], 15, pause=1))}")
+    small.page.locator(LESSON_READY).wait_for()
+    huge.page.close()
+    print(f"The server came to rest {server.wait_until_idle():.1f} s after that tab closed (target 5)")
+    return [small, huge]
+
+
+def memory(browser, server, arguments):
+    apps, process = [], psutil.Process(server.process.pid)
+    for number in range(1, arguments.visitors + 1):
+        apps.append(App(browser, server.url).open(f"?seed={number}"))
+        apps[-1].page.close()
+        if number % max(arguments.visitors // 5, 1) == 0:
+            print(
+                f"After {number} tabs have come and gone: {process.memory_info().rss / 2**20:.0f} MB",
+                flush=True,
+            )
+    return apps
+
+
+def main():
+    trials = {"class": whole_class, "neighbour": huge_neighbour, "memory": memory}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("trials", nargs="*", default=list(trials), help=", ".join(trials))
+    parser.add_argument("--tabs", type=int, default=30)
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--visitors", type=int, default=100)
+    arguments = parser.parse_args()
+    for name in arguments.trials:
+        with Server() as server, chromium() as browser:
+            server.wait_until_idle()
+            apps = trials[name](browser, server, arguments)
+            faults = [fault for app in apps for fault in app.faults] + server.take_faults()
+            print(f"Errors: {len(faults)}", *faults[:5], sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
