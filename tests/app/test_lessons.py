@@ -47,7 +47,7 @@ def test_dominance_counts_what_is_on_screen(do, state):
     assert state.snapshot.generation == 0
     assert "The dashed box" in text
     assert min(figures[:2]) > 0
-    for generation in (0, 1, 20):
+    for generation in (0, 1, 12):
         figures = do(f"generation:{generation}")[1]
         costs = np.unique(values_of(state.snapshot.population).round(9) * (-1, 1), axis=0)
         own = state.selected.values.round(9) * (-1, 1)
@@ -171,7 +171,7 @@ def test_the_users_own_run_waits_for_them(do, state):
 
 
 def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):
-    page = app.open().page
+    page = app.open("?network=karate").page
     app.tab("Lessons")
     expect(page.locator(".objective-cards .formula")).to_have_count(len(OBJECTIVES))
     expect(page.locator(".objective-cards .formula").first).to_have_text("cS / (2 mS + cS)")

@@ -44,16 +44,16 @@ def main():
         for name in ("fr", "drl"):
             layouts[f"igraph {name}"] = lambda net, name=name: np.array(net.to_igraph().layout(name).coords)
     positions(lfr(200, sizes=(20, 60)))  # Compiles.
-    print("| Layout | Nodes | Seconds | Purity on LFR | Clumping on LFR | Clumping on noise |")
+    print("| Layout | Nodes | Processor seconds | Purity on LFR | Clumping on LFR | Clumping on noise |")
     print("|---|---|---|---|---|---|")
     for n_nodes in arguments.nodes:
         network = lfr(n_nodes, 0.3, seed=arguments.seed)
         noise = null_network(network, "degrees", arguments.seed)
         for name, layout in layouts.items():
             if layout is positions or n_nodes <= 10_000:
-                start = time.perf_counter()
+                start = time.process_time()
                 points = layout(network)
-                seconds = time.perf_counter() - start
+                seconds = time.process_time() - start
                 figures = seconds, purity(points, network.known_groups["group"]), clumping(points)
                 cells = " | ".join(f"{figure:.2f}" for figure in (*figures, clumping(layout(noise))))
                 print(f"| {name} | {n_nodes:,} | {cells} |", flush=True)

@@ -1,7 +1,7 @@
 import networkx as nx
 import numpy as np
 import pytest
-from scipy.spatial import KDTree
+from scipy.spatial import Delaunay, KDTree
 
 import paretoscope as ps
 from paretoscope.layout import kernels, positions, settle
@@ -68,9 +68,7 @@ def test_components_do_not_mingle():
     network = ps.read(graph)
     points = positions(network)[np.argsort(network.ids)]
     for component in map(list, nx.connected_components(graph)):
-        centre = (points[component].min(axis=0) + points[component].max(axis=0)) / 2
-        distances = np.hypot(*(points - centre).T)
-        assert np.delete(distances, component).min() > distances[component].max()
+        assert (Delaunay(points[component]).find_simplex(np.delete(points, component, axis=0)) < 0).all()
 
 
 def test_progress_rises_to_one():

@@ -14,8 +14,10 @@ from paretoscope.solution import Solution
 MOST_FOLLOWED = 30
 MOST_BLOCKS = 60
 MOST_COLUMNS = 6
+MOST_RIBBONS = 500
+"""Between two columns. Any beyond the widest this many are thinner than a pixel."""
 POOLED = -2
-"""The label of the block that holds a column's smallest communities; -1 is for nodes with no label."""
+"""The label of a block that stands for several small communities; -1 is for nodes with no label."""
 _GAPS = 0.16
 _SWEEPS = 6
 
@@ -30,6 +32,10 @@ class Alluvial:
     """column (on the left), left and right (labels), followed (label), nodes, left_top, right_top, height."""
     followed: Integers
     """The communities whose nodes are shown."""
+
+    @property
+    def pools(self) -> bool:
+        return bool((self.blocks["label"] == POOLED).any())
 
     def outlines(self, margin: float, points: int = 12) -> tuple[Floats, Floats]:
         """A row of x and a row of y around each ribbon, which stops `margin` short of its columns."""
@@ -80,13 +86,15 @@ def alluvial(columns: Sequence[Integers], anchor: int, focus: int = 0) -> Alluvi
     """
     followed = _relatives(columns, anchor, focus)
     shown = np.isin(columns[anchor], followed)
-    labels, members = zip(*(_blocks(column[shown]) for column in columns), strict=True)
+    labels, members = zip(
+        *(_blocks(column[shown], columns[anchor][shown]) for column in columns), strict=True
+    )
     places = _untangle(members)
     scale = (1 - _GAPS) / np.count_nonzero(shown)
-    gap = min(_GAPS / max(max(map(len, labels)) - 1, 1), 0.04)
     blocks, tops = [], []
     for column, (label, member, place) in enumerate(zip(labels, members, places, strict=True)):
         nodes, order = np.bincount(member), np.argsort(place)
+        gap = min(_GAPS / max(len(label) - 1, 1), 0.04)
         heights = nodes[order] * scale + gap
         tops.append((np.cumsum(heights) - heights + (1 - heights.sum() + gap) / 2)[place])
         sizes = np.where(label < 0, nodes, np.bincount(columns[column] + 1)[np.maximum(label, -1) + 1])
@@ -109,7 +117,7 @@ def alluvial(columns: Sequence[Integers], anchor: int, focus: int = 0) -> Alluvi
             "right_top": _stack(right, tops[column + 1], heights, strands, places[column][left]),
             "height": heights,
         }
-        ribbons.append(pd.DataFrame({"column": column} | ribbon))
+        ribbons.append(pd.DataFrame({"column": column} | ribbon).nlargest(MOST_RIBBONS, "nodes"))
     return Alluvial(pd.concat(blocks, ignore_index=True), pd.concat(ribbons, ignore_index=True), followed)
 
 
@@ -128,16 +136,18 @@ def _relatives(columns: Sequence[Integers], anchor: int, focus: int) -> Integers
         )
         closeness += np.bincount(labels, focus_shares[column + 1])
     closeness[focus + 1] = np.inf
-    return np.sort(present[np.lexsort((-sizes[present], -closeness[present]))[: MOST_FOLLOWED * 2 // 3]] - 1)
+    return np.sort(present[np.lexsort((-sizes[present], -closeness[present]))[: MOST_FOLLOWED // 2]] - 1)
 
 
-def _blocks(column: Integers) -> tuple[Integers, Integers]:
+def _blocks(column: Integers, followed: Integers) -> tuple[Integers, Integers]:
     """The label of each block, and the block of each node."""
     labels, counts = np.unique(column, return_counts=True)
     if len(labels) > MOST_BLOCKS:
-        kept = labels[np.argsort(-counts, kind="stable")[: MOST_BLOCKS - 1]]
-        column = np.where(np.isin(column, kept), column, POOLED)
-    return np.unique(column, return_inverse=True)
+        kept = labels[np.argsort(-counts, kind="stable")[: MOST_BLOCKS // 2]]
+        # A pool for each followed community, because a single one would look like a merger.
+        column = np.where(np.isin(column, kept), column, POOLED - 1 - followed)
+    labels, members = np.unique(column, return_inverse=True)
+    return np.maximum(labels, POOLED), members
 
 
 def _untangle(members: Sequence[Integers]) -> list[Integers]:

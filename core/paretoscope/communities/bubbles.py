@@ -1,6 +1,6 @@
 """A map with one bubble for each community."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -10,6 +10,7 @@ from paretoscope.communities.profile import Profile, leaders
 
 MOST_BUBBLES = 3_000
 MOST_LINKS = 400
+OWN_LINKS = 12
 FILLED = 0.2
 """The share of the drawing's area that the bubbles cover."""
 _BREATHING = 1.25
@@ -34,6 +35,17 @@ def bubble_map(profile: Profile, positions: Floats) -> BubbleMap:
     radii = np.sqrt(FILLED * area * sizes / sizes.sum() / np.pi)
     centres, shrink = _separate(sums / sizes[:, None], radii * _BREATHING)
     return BubbleMap(centres, radii * min(1, shrink * _BREATHING), _strongest_links(profile, len(sizes)))
+
+
+def with_links_of(bubbles: BubbleMap, profile: Profile, community: int) -> BubbleMap:
+    """The map with one community's strongest links as well, which a crowded map may have left out."""
+    if community >= len(bubbles.radii):
+        return bubbles
+    row = profile.links[[community], : len(bubbles.radii)].tocoo()
+    strongest = np.argsort(row.data, kind="stable")[-OWN_LINKS:]
+    own = np.column_stack([np.full(len(strongest), community), row.col[strongest], row.data[strongest]])
+    others = bubbles.links[(bubbles.links[:, :2] != community).all(axis=1)]
+    return replace(bubbles, links=np.concatenate([others, own]))
 
 
 def _separate(centres: Floats, radii: Floats) -> tuple[Floats, float]:

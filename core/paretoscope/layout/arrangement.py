@@ -26,10 +26,13 @@ def frame(points: Floats) -> Floats:
 
 def pack(shapes: list[Floats], n_isolated: int) -> Floats:
     """The points of every shape, then the isolated nodes: the largest in the middle, the rest in rings."""
-    radii = np.array([*map(_radius, shapes), *[0.0] * n_isolated]) + _MARGIN
+    # The rings are ellipses, as wide as suits the largest shape.
+    width, height = np.ptp(max(shapes, key=len), axis=0)
+    stretch = np.array([np.clip(width / (height + 1e-9), 1, SCREEN_ASPECT), 1])
+    radii = np.array([*(_radius(shape / stretch) for shape in shapes), *[0.0] * n_isolated]) + _MARGIN
     order = np.argsort(-radii, kind="stable")
     centres = np.empty((len(radii), 2))
-    centres[order] = _rings(radii[order])
+    centres[order] = _rings(radii[order]) * stretch
     sizes = [*map(len, shapes), *[1] * n_isolated]
     return np.concatenate([*shapes, np.zeros((n_isolated, 2))]) + np.repeat(centres, sizes, axis=0)
 

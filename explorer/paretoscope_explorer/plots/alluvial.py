@@ -30,7 +30,7 @@ class Column(NamedTuple):
 
     def short_name(self, label: int) -> str:
         if label < 0:
-            return "others" if label == POOLED else "no value"
+            return "several small ones" if label == POOLED else "no value"
         return str(label) if self.names is None else self.names[label]
 
     def name(self, label: int) -> str:
@@ -57,7 +57,7 @@ class AlluvialPlot:
         blocks = Quad(
             left="left", right="right", top="top", bottom="bottom", fill_color="colour", line_color=None
         )
-        hoverable = [plot.add_glyph(self._ribbons, ribbons), plot.add_glyph(self._blocks, blocks)]
+        hoverable: list[Any] = [plot.add_glyph(self._ribbons, ribbons), plot.add_glyph(self._blocks, blocks)]
         text: dict[str, Any] = {"x": "x", "y": "y", "text": "text", "anchor": "anchor", "text_font": FONT}
         style: Any = {"field": "style"}
         plot.add_glyph(
@@ -101,7 +101,10 @@ class AlluvialPlot:
             "right": blocks["column"].to_numpy() + margin,
             "top": -blocks["top"].to_numpy(),
             "bottom": -(blocks["top"] + blocks["height"]).to_numpy(),
-            "colour": [colours[row.label] if row.column == anchor else MUTED for row in blocks.itertuples()],
+            "colour": [
+                colours[row.label] if row.column == anchor else MUTED + "50" * (row.label == POOLED)
+                for row in blocks.itertuples()
+            ],
             "note": [
                 f"{columns[row.column].name(row.label)}: {counted(row.size, 'node')}"
                 + (f", {row.nodes:,} shown" if row.nodes < row.size else "")

@@ -57,7 +57,7 @@ class BubblePlot:
     ) -> None:
         """`hubs` are names to write after the numbers, where there is room."""
         self._hubs = hubs
-        fresh, self._map = bubbles is not self._map, bubbles
+        before, self._map = self._map, bubbles
         if bubbles is None:
             for source in (self._links, self._bubbles, self._numbers):
                 clear(source)
@@ -85,7 +85,7 @@ class BubblePlot:
             "width": np.maximum(edges / edges.max(initial=1) * np.clip(40 / np.sqrt(count), 1, 10), 0.8),
             "alpha": np.where(touching, 0.85, usual if focus is None else usual / 2.5),
         }
-        if fresh:
+        if before is None or before.centres is not bubbles.centres:
             self._fit()
 
     def _fit(self) -> None:

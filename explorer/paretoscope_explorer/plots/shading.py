@@ -26,6 +26,7 @@ class Categories(NamedTuple):
 class Scale(NamedTuple):
     """Amounts, as places on a ramp from `low` to `high`; -1 for nodes without one."""
 
+    values: Floats
     steps: Integers
     low: float
     high: float
@@ -34,6 +35,10 @@ class Scale(NamedTuple):
     @property
     def rgba(self) -> NDArray[np.uint32]:
         return _PACKED[self.steps]
+
+    @property
+    def notes(self) -> list[str]:
+        return ["no value" if value != value else f"{value:.6g}" for value in self.values.tolist()]
 
     def of_means(self, labels: Integers) -> list[str]:
         """The colour of each community's mean."""
@@ -57,11 +62,12 @@ def categories(network: Network, attribute: str, communities: Colouring) -> Cate
 
 def scale(values: Floats, n_nodes: int) -> Scale:
     """Nodes beyond the values, and those without a finite one, are grey."""
+    values = np.append(values, np.full(n_nodes - len(values), np.nan))
     known = np.flatnonzero(np.isfinite(values))
     low, high = (values[known].min(), values[known].max()) if len(known) else (0.0, 0.0)
     steps = np.full(n_nodes, -1)
     steps[known] = (values[known] - low) / (high - low or 1) * (len(_RAMP) - 1)
-    return Scale(steps, float(low), float(high))
+    return Scale(values, steps, float(low), float(high))
 
 
 def value_text(value: object) -> str:

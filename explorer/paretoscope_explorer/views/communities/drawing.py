@@ -1,11 +1,13 @@
 """The network or its map of communities, coloured as the user chooses."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import panel as pn
 
 from paretoscope.colours import NO_COMMUNITY, Colouring
-from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map
+from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map, with_links_of
 from paretoscope.communities.profile import Profile
 from paretoscope.report import counted
 from paretoscope_explorer.jobs import lane_for, once
@@ -23,7 +25,8 @@ class Drawing:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._state = inspection, inspection.state
         self._mode, self._colour_by = "nodes", "community"
-        self._zoom_due = False
+        self._zooming = False
+        self._zoomed_to: Any = None
         self._map: BubbleMap | None = None
         self._mapped: tuple[object, object] = None, None
         self._nodes = NetworkPlot(self._state.jobs, "Communities")
@@ -40,7 +43,7 @@ class Drawing:
         if name == "mode":
             self._mode = value
         elif name == "zoom":
-            self._zoom_due = True
+            self._zooming = not self._zooming
         else:
             self._colour_by = value
             if value.startswith("values:"):
@@ -71,6 +74,7 @@ class Drawing:
                 mode=self._mode,
                 most=MOST_BUBBLES if left_out else None,
                 focused=self._inspection.community is not None,
+                zooming=self._zooming,
                 laying_out=self._state.positions is None,
             )
         )
@@ -87,16 +91,19 @@ class Drawing:
             opacity[members] = 1
         if isinstance(shade, Categories):
             self._nodes.paint(shade.colouring, opacity=opacity, captions=shade.names)
+        elif isinstance(shade, Scale):
+            self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes)
         else:
-            colours = state.colouring(inspection.solution) if shade is None else shade.rgba
-            self._nodes.paint(colours, opacity=opacity, confidence=profile.node_confidence)
-        # In a large drawing a few faint dots are easy to miss, so a small community is ringed too.
-        speck = members is not None and len(members) < profile.network.n_nodes / 100
-        marked = [inspection.node] if inspection.node is not None else members if speck else []
+            colouring = state.colouring(inspection.solution)
+            self._nodes.paint(colouring, opacity=opacity, confidence=profile.node_confidence)
+        # In a large drawing a few dots are easy to miss, so a small community is ringed too.
+        speck = members is not None and len(members) < profile.network.n_nodes / 200 and not self._zooming
+        marked = members if speck else [] if inspection.node is None else [inspection.node]
         self._nodes.mark(np.array(marked, int))
-        if self._zoom_due:
-            self._zoom_due = False
-            self._nodes.zoom_to(members)
+        wanted: Any = members if self._zooming else None
+        if not np.array_equal(wanted, self._zoomed_to):
+            self._zoomed_to = wanted
+            self._nodes.zoom_to(wanted)
 
     def _draw_map(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
         inspection, state = self._inspection, self._state
@@ -121,10 +128,12 @@ class Drawing:
             ]
         elif isinstance(shade, Scale):
             colours = shade.of_means(profile.labels)
-        names = np.append(profile.network.names, "")[profile.hubs[:MOST_BUBBLES, 0]]
+        names = [profile.network.names[hub] if hub >= 0 else "" for hub in profile.hubs[:MOST_BUBBLES, 0]]
         # A bare number beside the community's own would only confuse.
         hubs = ["" if name.isdigit() else name for name in names]
-        self._bubbles.show(self._map, colours, notes, hubs, inspection.community, state.dark)
+        focus = inspection.community
+        bubbles = self._map if focus is None else with_links_of(self._map, profile, focus)
+        self._bubbles.show(bubbles, colours, notes, hubs, focus, state.dark)
 
     def _hear_map(self, bubbles: BubbleMap) -> None:
         self._map = bubbles

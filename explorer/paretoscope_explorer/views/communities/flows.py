@@ -38,7 +38,9 @@ class Flows:
             "flows": self._plot.pane,
             "flow_caption": self._caption,
         }
-        self._redraw = inspection.on(self._draw, "snapshot", "references", "result", "pins", "dark")
+        self._redraw = inspection.on(
+            self._draw, "snapshot", "references", "result", "pins", "dark", "playing"
+        )
 
     def _act(self, action: str) -> None:
         name, _, value = action.partition(":")
@@ -114,13 +116,13 @@ class Flows:
             [each.subtitle for each in columns],
         )
         self._plot.highlight(focus)
-        if asked == self._asked:
+        if asked == self._asked or (state.animating and self._asked is not None):
             return
         self._asked = asked
         if len(columns) < 2:
             state.jobs.stop("flows")
             self._plot.clear()
-            self._caption.show("The front is a single partition, so nothing splits or merges along it.")
+            self._caption.show(macros("communities").lone_partition())
             return
 
         def heard(outcome: tuple[Alluvial, float | None]) -> None:

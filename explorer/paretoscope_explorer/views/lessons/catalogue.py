@@ -47,7 +47,8 @@ LESSONS = {
             "stacked_line_chart",
             "karate",
             RanksStage,
-            make_settings("paper", population=24, generations=20),
+            # With this seed no two points of the random start hide each other.
+            make_settings("paper", population=16, generations=12, seed=72),
             any_pair=True,
         ),
         Lesson(
