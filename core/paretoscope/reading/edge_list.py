@@ -201,8 +201,8 @@ def read_neighbour_lists(grid: Grid, format_key: str) -> RawNetwork:
     first_neighbour = 2 if format_key == "sif" else 1
     if format_key == "sif" and (grid.widths == 2).any():
         raise InputError(
-            f"In {grid.place(int((grid.widths == 2).argmax()))}, there are two cells. A SIF line is a node, a kind "
-            "of interaction and one or more nodes. If this is a plain edge list, set the format to edges."
+            f"In {grid.place(int((grid.widths == 2).argmax()))}, there are two cells. A SIF line is a node, "
+            "a kind of interaction and one or more nodes. For a plain edge list, set the format to edges."
         )
     rows, _, neighbours = grid.tails(first_neighbour)
     present = filled(neighbours)

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.patheffects import withStroke
 
 from paretoscope.arrays import Floats
 from paretoscope.writing.figures import VECTOR_MARKS
-from paretoscope_explorer.plots.printing.values import Values, colour_scale
+from paretoscope_explorer.plots.printing.values import Values, colour_scale, font_size
 
 _MARKERS = {
     "square": "s",
@@ -23,19 +24,17 @@ _MARKERS = {
     "hex": "h",
     "dash": "_",
 }
-_BASELINES = {"top": "top", "hanging": "top", "middle": "center", "bottom": "bottom"}
+BASELINES = {"top": "top", "hanging": "top", "middle": "center", "bottom": "bottom"}
 
 
-def draw(axes: Axes, values: Values, order: float) -> Artist | None:
-    """Draw a glyph, and return an artist that can stand for it in a legend."""
+def draw(axes: Axes, values: Values, order: float) -> None:
     if not values.count:
-        return None
+        return
     kind = type(values.glyph).__name__
     special = {"Scatter": _marks, "Circle": _circles, "Text": _texts, "Image": _images, "ImageRGBA": _images}
     artists = special.get(kind, _shapes)(axes, values)
     for artist in artists:
         artist.set(zorder=order, rasterized=values.count > VECTOR_MARKS)
-    return artists[0] if artists and kind not in ("Text", "Circle", "Image", "ImageRGBA") else None
 
 
 def _look(values: Values, rows: Any = slice(None)) -> dict[str, Any]:
@@ -46,7 +45,7 @@ def _look(values: Values, rows: Any = slice(None)) -> dict[str, Any]:
 
 
 def _marks(axes: Axes, values: Values) -> list[Artist]:
-    x, y, markers, sizes = values.along("x"), values.along("y"), values["marker"], values.points("size")
+    x, y, markers, sizes = values.numbers("x"), values.numbers("y"), values["marker"], values.points("size")
     kinds = {marker: markers == marker for marker in dict.fromkeys(markers)}
     return [
         axes.scatter(
@@ -59,7 +58,7 @@ def _marks(axes: Axes, values: Values) -> list[Artist]:
 def _circles(axes: Axes, values: Values) -> list[Artist]:
     across, centres = (
         2 * values["radius"].astype(float),
-        np.column_stack([values.along("x"), values.along("y")]),
+        np.column_stack([values.numbers("x"), values.numbers("y")]),
     )
     circles = EllipseCollection(
         across, across, 0, units="x", offsets=centres, offset_transform=axes.transData, **_look(values)
@@ -68,13 +67,12 @@ def _circles(axes: Axes, values: Values) -> list[Artist]:
 
 
 def _texts(axes: Axes, values: Values) -> list[Artist]:
-    x, y, colours, sizes = values.along("x"), values.along("y"), values.colours("text"), values.font_sizes()
+    x, y, colours = values.numbers("x"), values.numbers("y"), values.colours("text")
+    sizes = list(map(font_size, values["text_font_size"]))
+    grounds, halos = values.colours("background_fill"), values.colours("text", "text_outline_color")
     offsets = np.column_stack([values.points("x_offset"), -values.points("y_offset")])
-    angles, aligns, baselines = (
-        np.degrees(values["angle"].astype(float)),
-        values["text_align"],
-        values["text_baseline"],
-    )
+    angles = np.degrees(values.numbers("angle"))
+    anchors = map(_alignment, values["anchor"], values["text_baseline"], values["text_align"])
     return [
         axes.annotate(
             str(text),
@@ -84,13 +82,24 @@ def _texts(axes: Axes, values: Values) -> list[Artist]:
             color=colours[row],
             size=sizes[row],
             rotation=angles[row],
-            ha=aligns[row],
-            va=_BASELINES.get(baselines[row], "baseline"),
+            bbox={"boxstyle": "round,pad=0.2", "fc": grounds[row], "lw": 0} if grounds[row, 3] else None,
+            path_effects=[withStroke(linewidth=1.5, foreground=halos[row])] if halos[row, 3] else [],
             parse_math=False,
+            va=vertical,
+            ha=horizontal,
         )
-        for row, text in enumerate(values["text"])
+        for row, (text, (vertical, horizontal)) in enumerate(zip(values["text"], anchors, strict=True))
         if text is not None and np.isfinite([x[row], y[row]]).all()
     ]
+
+
+def _alignment(anchor: str, baseline: str, align: str) -> tuple[str, str]:
+    """Vertical and horizontal, from an anchor such as 'top_left' or else from the text's own properties."""
+    if anchor == "auto":
+        return BASELINES.get(baseline, "baseline"), align
+    sides = anchor.split("_")
+    vertical = next((side for side in ("top", "bottom") if side in sides), "center")
+    return vertical, next((side for side in ("left", "right") if side in sides), "center")
 
 
 def _images(axes: Axes, values: Values) -> list[Artist]:
@@ -112,7 +121,7 @@ def _shapes(axes: Axes, values: Values) -> list[Artist]:
     outlines = _outlines(values)
     rows = slice(len(outlines))
     if hasattr(values.glyph, "fill_color"):
-        return [axes.add_collection(PolyCollection(outlines, **_look(values, rows)))]
+        return [axes.add_collection(PolyCollection(outlines, linestyles=values.dash, **_look(values, rows)))]
     colours, widths = values.colours("line")[rows], values.points("line_width")[rows]
     lines = LineCollection(outlines, colors=colours, linewidths=widths, linestyles=values.dash)  # type: ignore[arg-type]
     # A span crosses the whole plot, whatever its range.
@@ -127,11 +136,7 @@ def _shapes(axes: Axes, values: Values) -> list[Artist]:
 def _outlines(values: Values) -> list[Floats]:
     """The corners of each line or polygon."""
 
-    def x(name: str = "x") -> Floats:
-        return values.along("x", name)
-
-    def y(name: str = "y") -> Floats:
-        return values.along("y", name)
+    at = values.numbers
 
     def around(middle: Floats, size: str) -> tuple[Floats, Floats]:
         half = values[size].astype(float) / 2
@@ -146,32 +151,35 @@ def _outlines(values: Values) -> list[Floats]:
     whole = [np.zeros(values.count), np.ones(values.count)]
     match type(values.glyph).__name__:
         case "Line" | "Patch":
-            return [np.column_stack([x(), y()])]
+            return [np.column_stack([at("x"), at("y")])]
         case "Step":
-            across, up = np.repeat(x(), 2), np.repeat(y(), 2)
+            across, up = np.repeat(at("x"), 2), np.repeat(at("y"), 2)
             return [
                 np.column_stack(
                     [across[1:], up[:-1]] if values.glyph.mode == "after" else [across[:-1], up[1:]]
                 )
             ]
         case "VArea":
-            return [np.column_stack([np.r_[x(), x()[::-1]], np.r_[y("y1"), y("y2")[::-1]]])]
+            return [np.column_stack([np.r_[at("x"), at("x")[::-1]], np.r_[at("y1"), at("y2")[::-1]]])]
         case "MultiLine" | "Patches":
             pairs = zip(values["xs"], values["ys"], strict=True)
-            return [np.column_stack([values.placed("x", xs), values.placed("y", ys)]) for xs, ys in pairs]
+            return [np.column_stack([xs, ys]).astype(float) for xs, ys in pairs]
+        case "MultiPolygons":  # Each row is taken as one ring with no holes.
+            pairs = zip(values["xs"], values["ys"], strict=True)
+            return [np.column_stack([xs[0][0], ys[0][0]]).astype(float) for xs, ys in pairs]
         case "Segment":
-            return each_row([x("x0"), x("x1")], [y("y0"), y("y1")])
+            return each_row([at("x0"), at("x1")], [at("y0"), at("y1")])
         case "HSpan":
-            return each_row(whole, [y(), y()])
+            return each_row(whole, [at("y"), at("y")])
         case "VSpan":
-            return each_row([x(), x()], whole)
+            return each_row([at("x"), at("x")], whole)
         case "Quad":
-            return boxes(x("left"), x("right"), y("bottom"), y("top"))
+            return boxes(at("left"), at("right"), at("bottom"), at("top"))
         case "Rect":
-            return boxes(*around(x(), "width"), *around(y(), "height"))
+            return boxes(*around(at("x"), "width"), *around(at("y"), "height"))
         case "VBar":
-            return boxes(*around(x(), "width"), y("bottom"), y("top"))
+            return boxes(*around(at("x"), "width"), at("bottom"), at("top"))
         case "HBar":
-            return boxes(x("left"), x("right"), *around(y(), "height"))
+            return boxes(at("left"), at("right"), *around(at("y"), "height"))
         case kind:
             raise NotImplementedError(f"No way to print a {kind} glyph")

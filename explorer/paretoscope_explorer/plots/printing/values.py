@@ -30,16 +30,20 @@ def printed(colour: Any) -> tuple[float, float, float, float]:
     return to_rgba("none" if colour in (None, "transparent") else _ON_WHITE.get(colour, colour))
 
 
+def font_size(size: str) -> float:
+    """A CSS size in points."""
+    return float(size[:-2]) * {"px": POINTS_PER_PIXEL, "pt": 1, "em": 10}[size[-2:]]
+
+
 def colour_scale(mapper: models.ContinuousColorMapper) -> tuple[Colormap, Normalize]:
     colours = ListedColormap([printed(colour) for colour in mapper.palette])
     return colours.with_extremes(bad=printed(mapper.nan_color)), Normalize(mapper.low, mapper.high)
 
 
 class Values:
-    def __init__(self, plot: models.Plot, renderer: GlyphRenderer) -> None:
+    def __init__(self, renderer: GlyphRenderer) -> None:
         self.glyph = renderer.glyph
         self._data = dict(renderer.data_source.data)
-        self._ranges = {"x": plot.x_range, "y": plot.y_range}
         self.count = min(map(len, self._data.values()), default=1)
 
     def __getitem__(self, name: str) -> NDArray:
@@ -51,26 +55,16 @@ class Values:
         return np.fromiter([spec.value] * self.count, object, self.count)
 
     def _spec(self, name: str) -> Field | Value:
-        spec = self.glyph.lookup(name).serializable_value(self.glyph)
+        spec = self.glyph.lookup(name).get_value(self.glyph)
         return spec if isinstance(spec, Field | Value) else Value(spec)
 
-    def along(self, axis: str, name: str | None = None) -> Floats:
-        """Coordinates on the x or y axis. Categories stand at 0, 1, 2..."""
-        values = self.placed(axis, self[name or axis])
-        transform = self._spec(name or axis).transform
-        if isinstance(transform, models.Jitter):
-            return values + transform.width * np.random.default_rng(0).uniform(-0.5, 0.5, len(values))
-        return values + transform.value if isinstance(transform, models.Dodge) else values
+    def numbers(self, name: str) -> Floats:
+        return self[name].astype(float)
 
-    def placed(self, axis: str, values: Any) -> Floats:
-        if isinstance(span := self._ranges[axis], models.FactorRange):
-            places = {factor: place for place, factor in enumerate(span.factors)}
-            values = [places[value] if value in places else float(value) - 0.5 for value in values]
-        return np.asarray(values, float)
-
-    def colours(self, part: str) -> Floats:
+    def colours(self, part: str, name: str | None = None) -> Floats:
         """RGBA rows for 'fill', 'line' or 'text'."""
-        values, mapper = self[f"{part}_color"], self._spec(f"{part}_color").transform
+        name = name or f"{part}_color"
+        values, mapper = self[name], self._spec(name).transform
         if isinstance(mapper, models.ContinuousColorMapper):
             scale, norm = colour_scale(mapper)
             colours = scale(norm(np.ma.masked_invalid(values.astype(float))))
@@ -86,12 +80,9 @@ class Values:
 
     def points(self, name: str) -> Floats:
         """A size on screen, in typographic points."""
-        return self[name].astype(float) * POINTS_PER_PIXEL
-
-    def font_sizes(self) -> list[float]:
-        units = {"px": POINTS_PER_PIXEL, "pt": 1, "em": 10}
-        return [float(size[:-2]) * units[size[-2:]] for size in self["text_font_size"]]
+        return self.numbers(name) * POINTS_PER_PIXEL
 
     @property
     def dash(self) -> str:
-        return "-" if self["line_dash"][0] in ([], (), "solid", "") else "--"
+        dashed = hasattr(self.glyph, "line_dash") and self["line_dash"][0] not in ([], (), "solid", "")
+        return "--" if dashed else "-"
