@@ -98,7 +98,7 @@ class GuidedOperators:
 
 
 def _fold(labels: Labels, folds: int, rng: np.random.Generator) -> Labels:
-    """Deal the communities into a few huge ones. With one fold, some (or none) are left standing beside it."""
+    """Deal the communities into a few huge ones. With one fold, some may be left standing beside it."""
     count = int(labels.max()) + 1
     if folds > 1:
         return (rng.permutation(count) % folds)[labels].astype(np.int32)

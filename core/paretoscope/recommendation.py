@@ -20,7 +20,7 @@ LENIENT_ENTROPY_SHARE = 0.6
 """Near the limit of detection, no front point pays for the whole entropy of its labels."""
 TRIANGLE_SURCHARGE = 5.0
 """Friends of friends make dense spots that are no communities, so labels cost more where triangles abound."""
-MOST_ENTROPY_SHARE = 1.6
+MOST_ENTROPY_SHARE = 1.2
 LEAST_MODULARITY_SHARE = 0.6
 """Under heavy costs, one giant and a crumb fit best. An answer must keep this much of the top modularity."""
 FINER_START = 1.5
