@@ -1,4 +1,4 @@
-"""How right the verdict, the confidence and Max-Min are: python -m tests.benchmarks.trust [LABELLED_FOLDER]"""
+"""Verdict, confidence and picks against the truth: python -m tests.benchmarks.trust [LABELLED_FOLDER]"""
 
 import argparse
 
@@ -51,7 +51,8 @@ def calibration(suite, seeds):
 def real_networks(folder, seeds):
     for network in suites.labelled_networks(folder):
         results = [ps.detect(network, seed=seed) for seed in seeds]
-        line = f"{network.name}: {sum(not each.verdict.has_communities for each in results)} of {len(seeds)} missed"
+        missed = sum(not result.verdict.has_communities for result in results)
+        line = f"{network.name}: {missed} of {len(seeds)} missed"
         if network.name in OPTIMA:
             found = np.array([each.picks["max-modularity"].values[0] for each in results])
             line += f"; optimum reached {np.sum(found > OPTIMA[network.name] - 1e-6)} times"

@@ -64,7 +64,8 @@ def test_the_thread_count_does_not_matter():
         "graph = nx.planted_partition_graph(10, 50, 0.15, 0.02, seed=1)\n"
         "for options in ({}, {'preset': 'paper', 'generations': 5}):\n"
         "    result = ps.detect(graph, **options)\n"
-        "    print([p.id for p in result.front], result.max_min.distance, result.confidence, [result.verdict])\n"
+        "    print([p.id for p in result.front], result.max_min.distance)\n"
+        "    print(result.confidence, [result.verdict])\n"
     )
     one, five = (
         subprocess.check_output(
