@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from paretoscope import InputError
-from paretoscope.comparison import compare
+from paretoscope.comparison import compare, wording
 from paretoscope.comparison.significance import Wilcoxon, holm, wilcoxon
 
 
@@ -142,6 +142,12 @@ def test_runs_pair_up_by_name_and_otherwise_get_the_rank_sum_test():
     assert found.one_to_one("b", "d").wilcoxon.p == 1
     assert found.one_to_one("b", "d").agrees
     assert compare(runs.drop(columns="run")).one_to_one("a", "b").wilcoxon.test == "rank-sum"
+
+
+@pytest.mark.parametrize(("count", "sentence"), [(5, "too few runs"), (6, "in 1 of 1 duel")])
+def test_a_test_that_cannot_be_significant_says_so(count, sentence):
+    found = compare(table(a=np.arange(count) * 2 + 100, b=np.arange(count)))
+    assert sentence in wording.agreement_sentence(found)
 
 
 def test_gaps_are_left_out_and_reported():

@@ -13,7 +13,7 @@ from paretoscope.comparison import wording
 from paretoscope.comparison.convergence import efforts
 from paretoscope.comparison.dominance import Dominance, dominance
 from paretoscope.comparison.runs import Runs, Sample
-from paretoscope.comparison.significance import Wilcoxon, holm, wilcoxon
+from paretoscope.comparison.significance import ALPHA, Wilcoxon, holm, least_p, wilcoxon
 from paretoscope.errors import InputError
 
 Name = Hashable
@@ -163,6 +163,16 @@ class Comparison:
             for pair in combinations(self.ranking, 2)
             if (duel := self._duels.get((*pair, problem))) is not None
         ).astype({"crossing": float})
+
+    @property
+    def too_few_runs(self) -> bool:
+        """Whether no test could be significant, however far apart the algorithms were."""
+        for samples in self._samples.values():
+            pairs = list(combinations(samples.values(), 2))
+            for one, other in pairs:
+                if len(pairs) * least_p(len(one.values), len(other.values), one.pairs_with(other)) <= ALPHA:
+                    return False
+        return True
 
     def all_duels(self) -> pd.DataFrame:
         """The `duels` of every aspect in one table."""

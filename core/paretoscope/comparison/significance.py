@@ -1,5 +1,6 @@
 """Wilcoxon's tests, from SciPy, as a check beside dominance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -39,6 +40,11 @@ def wilcoxon(actor: Floats, competitor: Floats, paired: bool, higher_is_better: 
     actor, competitor = np.split(pooled if higher_is_better else -pooled, [len(actor)])
     excess, p = _signed_rank(actor - competitor) if paired else _rank_sum(actor, competitor)
     return Wilcoxon("signed-rank" if paired else "rank-sum", int(np.sign(excess)), p, p)
+
+
+def least_p(one: int, other: int, paired: bool) -> float:
+    """The smallest p that so many runs can give, when one algorithm wins them all."""
+    return 2.0 ** (1 - one) if paired else 2 / math.comb(min(one, 50) + min(other, 50), min(one, 50))
 
 
 def holm(tests: Sequence[Wilcoxon]) -> list[Wilcoxon]:

@@ -73,7 +73,9 @@ def ranking_sentence(comparison: "Comparison") -> str:
     if len(leaders) == len(ranking):
         return f"No algorithm ranks above another on {aspect}{where}."
     share = f"{percent(scores.iloc[0])} of the quantiles against the others{where}"
-    runner_up = f"{ranking[len(leaders)]} follows with {percent(scores.iloc[len(leaders)])}."
+    second = scores.iloc[len(leaders)]
+    followers = [name for name in ranking if scores.loc[name] == second]
+    runner_up = f"{listed(followers)} follow{'s' * (len(followers) == 1)} with {percent(second)}."
     if len(leaders) > 1:
         return f"{listed(leaders)} share first place on {aspect}: each takes {share}. {runner_up}"
     return f"{leaders[0]} ranks first on {aspect}: it takes {share}. {runner_up}"
@@ -81,4 +83,6 @@ def ranking_sentence(comparison: "Comparison") -> str:
 
 def agreement_sentence(comparison: "Comparison") -> str:
     agree = comparison.duels["agree"]
+    if comparison.too_few_runs and (comparison.duels["wilcoxon"] == "neither").all():
+        return "There are too few runs for Wilcoxon's test to find any difference."
     return f"Wilcoxon's test agrees with dominance in {agree.sum():,} of {counted(len(agree), 'duel')}."

@@ -27,10 +27,10 @@ _composing = threading.Lock()  # HoloViews keeps every element's options in one 
 
 
 def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quantity: str, dark: bool) -> Plot:
-    """One actor's Q-Q plots with their lines. Different problems are shifted into the unit square."""
+    """One actor's Q-Q plots with their lines. Several are shifted, each to fill the unit square."""
     duels = duels[:: -(-len(duels) // MOST_LINES)]
     actor, rivals = duels[0].actor, list(dict.fromkeys(duel.competitor for duel in duels))
-    shifted = len({duel.problem for duel in duels}) > 1
+    shifted = len(duels) > 1
     shown = [duel.dominance.shifted() if shifted else duel.dominance for duel in duels]
     ends = np.concatenate(
         [(*each.x[[0, -1]], *each.y[[0, -1]], *each.line.x, *each.line.y) for each in shown]
@@ -105,7 +105,7 @@ def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quanti
     ]
     figure.add_tools(HoverTool(renderers=[dots], tooltips=tips, limit=3))
     if len(rivals) > 1:
-        _add_legend(figure, dots, points["rival"], dark)
+        _add_legend(figure, dots, points["rival"], dark, "below")
     return figure
 
 
@@ -127,7 +127,7 @@ def mixing_plot(curves: pd.DataFrame, colours: Mapping[Hashable, str], quantity:
     dots = _dots(figure, "mixing curves")
     dots.data_source.data["algorithm"] = curves["algorithm"].to_numpy()
     figure.add_tools(HoverTool(renderers=[dots], tooltips=[("", "@algorithm"), (quantity, "@mean{0.000}")]))
-    _add_legend(figure, dots, curves["algorithm"], dark)
+    _add_legend(figure, dots, curves["algorithm"], dark, "right")
     return figure
 
 
@@ -164,7 +164,6 @@ def _render(layers: list[Any], name: str, dark: bool, **options: Any) -> Any:
         overlay.opts(responsive=True, toolbar=None, show_grid=True, **bare, **options), "bokeh"
     )
     figure.update(name=name, title=None, output_backend="canvas", sizing_mode="stretch_both", min_border=4)
-    figure.styles = {"font-size": "13px"}  # The theme sizes text relative to this.
     figure.update(
         background_fill_color=None, border_fill_color=None, outline_line_color=None, min_border_right=14
     )
@@ -190,17 +189,18 @@ def _dots(figure: Any, name: str) -> Any:
     return figure.renderers[-1]
 
 
-def _add_legend(figure: Any, dots: Any, names: pd.Series, dark: bool) -> None:
+def _add_legend(figure: Any, dots: Any, names: pd.Series, dark: bool, side: str) -> None:
     firsts = np.flatnonzero(~names.duplicated().to_numpy())[:14].tolist()
     items = [
-        LegendItem(label=value(_short(names.iloc[row], 30)), renderers=[dots], index=row) for row in firsts
+        LegendItem(label=value(_short(names.iloc[row], 24)), renderers=[dots], index=row) for row in firsts
     ]
     legend = Legend(
         items=items, label_text_color=ink(dark), label_text_font=FONT.value, label_text_font_size="12px"
     )
     legend.update(background_fill_alpha=0, border_line_alpha=0, location="top_left", padding=0, margin=4)
     legend.update(glyph_width=14, glyph_height=14, label_height=14, spacing=3)
-    figure.add_layout(legend, "right")
+    legend.stylesheets = [".bk-label { font-size: 12px !important; }"]  # The theme would enlarge it.
+    figure.add_layout(legend.clone(ncols=3) if side == "below" else legend, side)
 
 
 def _short(name: object, longest: int = _LONGEST_NAME) -> str:

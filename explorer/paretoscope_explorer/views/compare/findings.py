@@ -72,6 +72,12 @@ class Findings:
     quantiles: Plot
     mixing: Plot | None
 
+    @property
+    def caveat(self) -> str:
+        if isinstance(self.question.runs, Results) and self.question.chosen_measure() == "modularity":
+            return "Modularity is not accuracy: it favours the algorithms that maximise it."
+        return ""
+
     def workbook(self) -> bytes:
         """The rankings and duels, and a study's runs. Uploading it gives the same comparison again."""
         sheets = {f"Ranking by {each.aspect}": each.table.reset_index() for each in self.quality.aspects}

@@ -7,7 +7,6 @@ import panel as pn
 from markupsafe import Markup
 
 from paretoscope.comparison import wording
-from paretoscope.comparison.files import RunsFile
 from paretoscope_explorer.jobs import LARGE, once
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.transfers import Downloads
@@ -30,8 +29,6 @@ def outcome(contest: Contest) -> dict[str, object]:
         algorithms = shown.quality.runs.algorithms
         if name == "measure":
             contest.ask(measure=list(shown.question.measures())[int(value)], higher_is_better=None)
-        elif name == "direction":
-            contest.ask(higher_is_better=value == "higher")
         elif name == "aspect":
             contest.look(convergence=value == "convergence")
         elif name == "problem":
@@ -48,7 +45,7 @@ def outcome(contest: Contest) -> dict[str, object]:
 
     texts = {
         name: Html("", answering(contest, act))
-        for name in ("choices", "ranking", "matrix", "plot_bar", "verdict", "sweep")
+        for name in ("choices", "ranking", "matrix", "plot_bar", "verdict", "sweep", "empty")
     }
     plots = {name: pn.pane.Bokeh(sizing_mode="stretch_both", margin=0) for name in ("quantiles", "mixing")}
 
@@ -64,23 +61,29 @@ def outcome(contest: Contest) -> dict[str, object]:
         for name, view in texts.items():
             view.show(filled.get(name, ""))
         for name, pane in plots.items():
+            # The browser keeps a replaced figure for a while, and names must be unique there.
+            for model in [] if pane.object is None else pane.object.references():
+                model.name = None
             pane.object = getattr(shown, name, None)
         frame.show(
-            macros("compare").results(shown is not None, shown is not None and shown.mixing is not None)
+            macros("compare").results(
+                shown is not None, shown is not None and shown.mixing is not None, contest.uploading
+            )
         )
 
-    frame = Html("", **texts, **plots)
+    # A pane gets a new model with each figure, and a slot needs one that lasts.
+    places = {name: pn.Column(pane, sizing_mode="stretch_both", margin=0) for name, pane in plots.items()}
+    frame = Html(macros("compare").results(False, False, False), **texts, **places)
     contest.on_change(redraw)
     return {"results": frame, "downloads": downloads}
 
 
 def _empty(contest: Contest) -> dict[str, Markup]:
-    return {"ranking": macros("compare").empty(contest.uploading, contest.busy)}
+    return {"empty": macros("compare").empty(contest.uploading, contest.busy)}
 
 
 def _filled(findings: Findings) -> dict[str, Markup]:
     pieces, comparison, focus = macros("compare"), findings.comparison, findings.focus
-    uploaded = isinstance(findings.question.runs, RunsFile)
     measures = findings.question.measures()
     chosen = list(measures).index(findings.question.chosen_measure())
     places = {name: place for place, name in enumerate(findings.quality.runs.algorithms)}
@@ -90,14 +93,12 @@ def _filled(findings: Findings) -> dict[str, Markup]:
     )
     problems = {_ALL: f"All {len(shared):,}, shifted"} | {numbers[problem]: problem for problem in shared}
     return {
-        "choices": pieces.choices(
-            findings.quality, focus, dict(enumerate(measures.values())), chosen, uploaded
-        ),
+        "choices": pieces.choices(findings.quality, focus, dict(enumerate(measures.values())), chosen),
         "ranking": pieces.ranking(findings, comparison.table.to_dict("index"), places, wording.percent),
         "matrix": pieces.matrix(findings, _matrix_rows(findings), places, wording.percent),
         "plot_bar": pieces.plot_bar(focus, problems, numbers.get(focus.problem, _ALL)),
         "verdict": pieces.verdict(*_verdict(findings)),
-        "sweep": pieces.sweep(findings.mixing is not None, uploaded),
+        "sweep": pieces.sweep(findings.mixing is not None),
     }
 
 
@@ -126,7 +127,7 @@ def _verdict(findings: Findings) -> tuple[str, str]:
     words = {
         "actor": "dominates in",
         "competitor": "is dominated in",
-        "partial": "dominates partly in",
+        "partial": "has partial dominance in",
         "tie": "is tied in",
     }
     counts = wording.listed([f"{word} {found[key]:,}" for key, word in words.items() if found[key]])  # type: ignore[index]

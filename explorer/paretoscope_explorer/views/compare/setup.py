@@ -49,6 +49,8 @@ def form(contest: Contest) -> Html:
         plan = contest.plan
         if name in draft:
             draft[name] = value
+        elif name == "direction":
+            contest.ask(higher_is_better=value == "higher")
         elif name == "adding":
             adding = not adding
         elif name == "add":
@@ -79,24 +81,22 @@ def form(contest: Contest) -> Html:
 
     def redraw() -> None:
         pieces, plan = macros("compare"), contest.plan
-        if contest.uploading:
-            view.show(pieces.upload(contest.file_name))
-            return
         rows = [(each, colour, slowness(each)) for each, colour in zip(plan.roster, PALETTE, strict=False)]
         objectives = {key: f"{each.name} ({each.code})" for key, each in OBJECTIVES.items()}
         adder = pieces.adder(draft, objectives, {_ALONE: "None: GACD on the first"} | objectives, PRESETS)
         groups = list(state.network.known_groups) if state.network else []
         chosen = groups.index(plan.groups) if plan.groups in groups else 0
         sizes = {size: f"{size:,} nodes" for size in SWEEP_SIZES}
-        view.show(
-            pieces.form(plan, rows, adding and adder, state.network, dict(enumerate(groups)), chosen, sizes)
-        )
+        choices = adding and adder, state.network, dict(enumerate(groups)), chosen, sizes
+        higher = contest.findings and contest.findings.quality.higher_is_better
+        view.show(pieces.form(plan, rows, *choices, contest.uploading, contest.file_name, higher))
 
     networks = FilePicker(
-        contest.add_files, state.complain, label="Add a file", hint="Another network to run on"
+        contest.add_files, state.complain, label="Add files", hint="More networks to run on", multiple=True
     )
     runs = FilePicker(lambda files: contest.open_runs(files[0]), state.complain, label="Choose a table")
     view = Html("", answering(contest, act), networks=networks, runs=runs)
+    redraw()
     contest.on_change(redraw)
     return view
 
