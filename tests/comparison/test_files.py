@@ -28,9 +28,10 @@ def workbook():
         ("Results of the spring runs\n\n" + CLEAN + ",,,\n").encode("cp1252"),
         CLEAN.replace("1234.5", '"1,234.5"').replace("algorithm", " Algorithm ").encode(),
         (CLEAN + "Dé,007,3,NaN\nNA,007,3,\n").encode(),
+        CLEAN.replace("é", "e\u0301", 1).encode(),
         workbook(),
     ],
-    ids=["clean", "european", "utf-16", "title", "thousands", "failed runs", "workbook"],
+    ids=["clean", "european", "utf-16", "title", "thousands", "failed runs", "accents", "workbook"],
 )
 def test_files_as_people_save_them(data):
     found = compare(Upload("runs", data)).one_to_one("NA", "Dé", "007").dominance
@@ -46,6 +47,7 @@ def test_files_as_people_save_them(data):
         (CLEAN.replace("0.5", "high"), "line 4, column value, 'high'"),
         (CLEAN.replace("0.5", "0,5"), "line 4, there are 5 cells"),
         (CLEAN.replace("0.5", "inf"), "Line 4 ends a run on an infinite"),
+        (CLEAN.replace("Dé", "dé", 1), "'dé' in line 4 and 'Dé' in line 5"),
         (CLEAN + "Total,,,9\n", "Line 6 has no problem"),
         ("algorithm;value\na;1.234\nb;2\n", "decimal mark"),
     ],

@@ -41,6 +41,8 @@ def compare(
     columns = find_columns(table, value, step)
     if isinstance(runs, RunsFile):
         numeric = [columns[role] for role in ("value", "step") if role in columns]
+        named = [columns[role] for role in ("algorithm", "problem") if role in columns]
+        table = table.assign(**{name: runs.names(name) for name in named})
         table = table.assign(**{name: runs.numbers(name) for name in numeric})
     if higher_is_better is None:
         higher_is_better = spelling(columns["value"]) not in COSTS

@@ -16,7 +16,7 @@ from paretoscope.reading import workbook
 from paretoscope.reading.delimiters import split_table
 from paretoscope.reading.files import decode, is_zip, load, unpack
 from paretoscope.reading.grid import Grid, filled, matches
-from paretoscope.reading.numbers import is_number, parse_numbers
+from paretoscope.reading.numbers import is_number, parse_numbers, shown
 from paretoscope.reading.options import ParseOptions, Upload
 from paretoscope.reading.tables import PREAMBLE_ROWS, Table, find_table, unguarded
 
@@ -57,6 +57,19 @@ class RunsFile:
             if not self.value_columns:
                 raise
             return self.value_columns[-1]
+
+    def names(self, heading: str) -> pd.Series:
+        """A column of names. Two that only a slip of typing tells apart would split one sample in two."""
+        names = self.text[heading].str.normalize("NFC")
+        distinct = names.dropna().drop_duplicates()
+        plain = distinct.str.normalize("NFKC").str.casefold().str.split().str.join(" ").str.rstrip(".")
+        if plain.duplicated().any():
+            alike = distinct[plain == plain[plain.duplicated()].iloc[0]]
+            one, other = (f"{shown(name)} in {names.index.name} {at}" for at, name in alike.head(2).items())
+            raise InputError(
+                f"The column {heading} has {one} and {other}. Spell them alike, or clearly apart."
+            )
+        return names
 
     def numbers(self, name: str) -> Floats:
         """A column, with NaN where a cell is empty or says that it has no value."""

@@ -37,6 +37,7 @@ class Contest:
         self._focus = Focus()
         self._ranked_at = 0.0
         self._studied: Network | None = None
+        self._asked = False
         self._asks: list[Callable[[], None]] = []
         state.on(self._follow_network, "network", tab=TAB)
         state.on(self._rank, "dark", tab=TAB)
@@ -74,6 +75,7 @@ class Contest:
     def start(self, asked: bool = True, allow_slow: bool = False) -> None:
         """Run the plan. Whatever this tab has already run is not run again."""
         self.held, self.results, self._studied = None, None, self.state.network
+        self._asked = asked
         if asked:
             self.state.complain("")
         steps = run_plan(self.plan, self.state.network, self._journal, asked=asked, allow_slow=allow_slow)
@@ -88,7 +90,8 @@ class Contest:
         self._conclude()
 
     def _follow_network(self) -> None:
-        if self.state.network is not self._studied and self.plan.loaded and not self.running:
+        is_new = self.state.network is not self._studied
+        if is_new and self.plan.loaded and not (self.running and self._asked):
             self.start(asked=False)
 
     def _hear(self, step: Results | Held) -> None:
