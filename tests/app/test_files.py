@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import paretoscope as ps
+from paretoscope.writing.view import View
 from tests.app.driving import App
 
 MARKUP = "<img src=x onerror=console.error(1)>"
@@ -75,8 +76,8 @@ def test_the_preview_mends_a_file_and_the_exports_follow_it(app, tmp_path):
 
 def test_a_saved_run_reopens_on_its_selection_and_a_damaged_one_changes_nothing(app, tmp_path):
     result = ps.detect(nx.les_miserables_graph())
-    point = result.front[-1]
-    ps.export(result, path := tmp_path / "novel.paretoscope", pick=point)
+    point = result.history[1].front[-1]
+    ps.export(View(result, point, generation=1), path := tmp_path / "novel.paretoscope")
     (tmp_path / "cut.paretoscope").write_bytes(path.read_bytes()[:-99])
     page = app.open("?network=karate").page
 
@@ -90,6 +91,7 @@ def test_a_saved_run_reopens_on_its_selection_and_a_damaged_one_changes_nothing(
     table = pd.read_csv(io.BytesIO(download(app, "Selected partition: CSV").data), index_col="node")
     assert table["community"].to_dict() == point.partition != result.partition
     again = ps.load_run(download(app, "Saved run, to reopen: Save"))
+    assert again.generation == 1
     assert [each.hypervolume for each in again.result.history] == [
         each.hypervolume for each in result.history
     ]

@@ -3,7 +3,7 @@
 python -m tests.benchmarks.reading [DATA_FOLDER] [--edges 1000000] [--large]
 
 DATA_FOLDER holds `formats/expected.tsv` and the files that it lists. `--large` adds ten million edges.
-Each figure is the least CPU time of three reads in a fresh process, after imports.
+Each figure is the least CPU time of `--repeats` reads in a fresh process, after imports.
 """
 
 import argparse
@@ -84,30 +84,31 @@ FORMATS = {
 }
 
 
-def timed(reader, path, repeats):
-    ps.read(ps.Upload("warm.csv", b"a,b"))
-    times = []
-    for _ in range(repeats):
+def timed(reader, paths, repeats):
+    def once(path):
         start = time.process_time()
         reader(path)
-        times.append(time.process_time() - start)
+        return time.process_time() - start
+
+    ps.read(ps.Upload("warm.csv", b"a,b"))
+    times = [min(once(path) for _ in range(repeats)) for path in paths]
     # Unlike getrusage, this peak does not include the parent's.
     status = Path("/proc/self/status")
-    peak = (
-        int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1000 if status.exists() else float("nan")
-    )
-    return min(times), peak
+    peak = int(re.search(r"VmHWM:\s*(\d+)", status.read_text())[1]) / 1000 if status.exists() else np.nan
+    return *times, peak
 
 
-def measure(reader, path, repeats=3):
-    """Seconds, and the peak memory of the process in MB."""
+def measure(reader, paths, repeats):
+    """Seconds for each file, and then the peak memory of the process in MB."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(timed, reader, path, repeats).result()
+        return pool.submit(timed, reader, paths, repeats).result()
 
 
 def written(folder, name, n_edges):
     content = FORMATS[name](random_edges(n_edges))
-    (path := folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    (path := folder / f"{n_edges}-{name}").write_bytes(
+        content.encode() if isinstance(content, str) else content
+    )
     return path
 
 
@@ -126,30 +127,33 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path)
     parser.add_argument("--edges", type=int, default=1_000_000)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--formats", nargs="*", choices=FORMATS, default=list(FORMATS))
     parser.add_argument("--large", action="store_true")
     arguments = parser.parse_args()
     if arguments.data:
         check_counts(arguments.data / "formats")
     with tempfile.TemporaryDirectory() as name:
-        folder, size = Path(name), arguments.edges
-        path = written(folder, "plain.txt", size)
-        (ours, memory), (theirs, their_memory) = measure(ps.read, path), measure(nx.read_edgelist, path)
+        folder, size, repeats = Path(name), arguments.edges, arguments.repeats
+        paths = [written(folder, "plain.txt", size)]
+        (ours, memory), (theirs, their_memory) = (
+            measure(each, paths, repeats) for each in (ps.read, nx.read_edgelist)
+        )
         print(
             f"{size:,} edges: {ours:.2f} s, {memory:.0f} MB; networkx {theirs:.2f} s, {their_memory:.0f} MB"
         )
         print(f"Ratio of times: {ours / theirs:.2f}\n")
-        print(f"| File | {size // 10:,} edges | {size:,} | Growth | Peak |")
+        print(f"| File | {size // 10:,} edges | {size:,} | Growth | Peak |", flush=True)
         for file in arguments.formats:
-            (small, _), (big, memory) = (
-                measure(ps.read, written(folder, file, n)) for n in (size // 10, size)
+            small, big, memory = measure(
+                ps.read, [written(folder, file, n) for n in (size // 10, size)], repeats
             )
             print(
-                f"| {file} | {small:.2f} s | {big:.2f} s | {big / small:.1f}x | {memory:.0f} MB |", flush=True
+                f"| {file} | {small:.3f} s | {big:.2f} s | {big / small:.1f}x | {memory:.0f} MB |", flush=True
             )
         if arguments.large:
             path = written(folder, "weighted.csv", 10_000_000)
-            seconds, memory = measure(ps.read, path, 1)
+            seconds, memory = measure(ps.read, [path], 1)
             print(f"10M weighted edges, {path.stat().st_size / 1e6:.0f} MB: {seconds:.1f} s, {memory:.0f} MB")
 
 

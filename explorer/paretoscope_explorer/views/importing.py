@@ -79,6 +79,7 @@ class _Importer:
         self._state.restore(saved.result, saved.selected, saved.positions)
         if saved.generation is not None:
             self._state.go_to(saved.generation)
+            self._state.select(saved.selected)
 
     def _first_read(self, draft: Draft) -> None:
         self._draft, self._unfolded, self._advanced = draft, draft.needs_a_look, draft.raw is None

@@ -1,7 +1,7 @@
 """The properties of a Bokeh glyph, as arrays in matplotlib's terms."""
 
 import re
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from bokeh import models
@@ -43,7 +43,7 @@ def colour_scale(mapper: models.ContinuousColorMapper) -> tuple[Colormap, Normal
 class Values:
     def __init__(self, renderer: GlyphRenderer) -> None:
         self.glyph = renderer.glyph
-        self._data = dict(renderer.data_source.data)
+        self._data = dict(cast(models.ColumnDataSource, renderer.data_source).data)
         self.count = min(map(len, self._data.values()), default=1)
 
     def __getitem__(self, name: str) -> NDArray:
