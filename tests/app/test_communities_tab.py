@@ -47,6 +47,9 @@ def test_the_table_drawing_search_and_flows_are_linked(app, tmp_path, crews):
     page, rows, details = open_tab(app, tmp_path, crews)
     expect(rows.locator("td:nth-child(2)")).to_have_text(["8", "6", "5"])
     expect(rows.nth(1)).to_contain_text(f"{MARKUP} Zoë")
+    page.get_by_role("button", name="Hubs").click()
+    expect(rows.locator("td:nth-child(2)")).to_have_text(["6", "8", "5"])
+    page.get_by_role("button", name="Size").click()
     page.get_by_role("button", name="Size").click()
     expect(rows.locator("td:nth-child(2)")).to_have_text(["5", "6", "8"])
 

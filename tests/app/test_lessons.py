@@ -26,7 +26,7 @@ def do(state, settle):
             classroom.act(action)
         settle()
         assert state.message == ""
-        html = classroom.stages[state.lesson].text.html if state.lesson else ""
+        html = classroom.text.html if state.lesson else ""
         figures = [float(each.replace("−", "-")) for each in re.findall(r"<b>([−\d.]+)</b>", html)]
         return " ".join(re.sub(r"<[^>]*>", "", html).split()), figures
 
@@ -179,7 +179,7 @@ def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):
 
     page.get_by_role("button", name="Dominance, ranks and crowding").click()
     expect(points).to_contain_text("The dashed box")
-    plot = "Dominance, ranks and crowding: population"
+    plot = "Lesson population"
     drawn = app.data(f"{plot}: points")
     best = int(np.argmax(drawn["x"]))
     app.click(plot, drawn["x"][best], drawn["y"][best])
@@ -197,7 +197,7 @@ def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):
         expect(page.locator(".lesson-heading:visible h2")).to_have_text(LESSONS[key].title)
         expect(points.locator("section")).to_have_count(3)
     page.get_by_role("button", name="The cliques").click()
-    app.until(lambda: len(set(app.data("The resolution limit: network: nodes")["colour"])) == 20)
+    app.until(lambda: len(set(app.data("Lesson network: nodes")["colour"])) == 20)
 
     expect(page).to_have_url(re.compile("lesson=resolution"))
     text = points.inner_text()

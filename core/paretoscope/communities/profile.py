@@ -99,8 +99,8 @@ class Profile:
         best = leaders(communities, counts * (found > 0), len(self.sizes), 1)[:, 0]
         return np.where(best < 0, -1, found[best] - 1), np.where(best < 0, np.nan, counts[best] / self.sizes)
 
-    def table(self, attribute: str | None = None) -> pd.DataFrame:
-        """A row for each community. `attribute` defaults to the likeliest known groups, if there are any."""
+    def figures(self, attribute: str | None) -> pd.DataFrame:
+        """A row for each community, with its first hub and bridge as positions."""
         columns = {
             "community": np.arange(len(self.sizes)),
             "size": self.sizes,
@@ -108,12 +108,19 @@ class Profile:
             "conductance": self.conductance,
             "density": self.density,
             "confidence": self.confidence,
-            "hubs": self._named(self.hubs),
-            "bridges": self._named(self.bridges),
+            "hub": self.hubs[:, 0],
+            "bridge": self.bridges[:, 0],
         }
-        if attribute := attribute or next(iter(self.network.known_groups), None):
-            columns[f"dominant_{attribute}"], columns["share_with_dominant"] = self.dominant(attribute)
+        if attribute is not None:
+            columns["dominant"], columns["share"] = self.dominant(attribute)
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    def table(self, attribute: str | None = None) -> pd.DataFrame:
+        """The figures with nodes named. `attribute` defaults to the likeliest known groups, if any."""
+        attribute = attribute or next(iter(self.network.known_groups), None)
+        table = self.figures(attribute).assign(hub=self._named(self.hubs), bridge=self._named(self.bridges))
+        names = {"hub": "hubs", "bridge": "bridges", "share": "share_with_dominant"}
+        return table.rename(columns=names | {"dominant": f"dominant_{attribute}"})
 
     @cached_property
     def _is_inner(self) -> np.ndarray:

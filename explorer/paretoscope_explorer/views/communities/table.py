@@ -77,7 +77,11 @@ class Table:
             self._inspection.state.jobs.start("export communities", steps, send)
 
     def _sorted(self) -> pd.DataFrame:
-        return self._frame.sort_values(self._sort, ascending=not self._descending, kind="stable")
+        """Hubs and bridges go by the name of the first."""
+        profile, keys = self._made_from[0], self._frame[self._sort]
+        if profile is not None and self._sort in ("hub", "bridge"):
+            keys = pd.Series(profile.network.names[keys]).where(keys >= 0)
+        return self._frame.loc[keys.sort_values(ascending=not self._descending, kind="stable").index]
 
     def _draw(self) -> None:
         inspection, pieces = self._inspection, macros("communities")
@@ -87,7 +91,7 @@ class Table:
             self._pager.show("")
             return
         if self._made_from != (profile, attribute):
-            self._made_from, self._frame = (profile, attribute), _figures(profile, attribute)
+            self._made_from, self._frame = (profile, attribute), profile.figures(attribute)
         if self._sort not in self._frame:
             self._sort, self._descending = "size", True
         rows = self._sorted()
@@ -111,20 +115,3 @@ class Table:
             )
         )
         self._pager.show(pieces.pager(first, min(first + PAGE, len(rows)), len(rows)))
-
-
-def _figures(profile: Profile, attribute: str | None) -> pd.DataFrame:
-    """What rows can be sorted by. Hubs and bridges go by the name of the first."""
-    names = np.append(profile.network.names, np.array([None]))
-    columns = {
-        "community": np.arange(len(profile.sizes)),
-        "size": profile.sizes,
-        "conductance": profile.conductance,
-        "density": profile.density,
-        "confidence": profile.confidence,
-        "hub": names[profile.hubs[:, 0]],
-        "bridge": names[profile.bridges[:, 0]],
-    }
-    if attribute is not None:
-        columns["dominant"], columns["share"] = profile.dominant(attribute)
-    return pd.DataFrame({name: column for name, column in columns.items() if column is not None})

@@ -8,11 +8,13 @@ from panel.viewable import Viewable
 
 from paretoscope.objectives import OBJECTIVES
 from paretoscope.settings import Settings
+from paretoscope.solution import Solution
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.detour import Bookmark
 from paretoscope_explorer.views.lessons.catalogue import LESSONS, Lesson
-from paretoscope_explorer.views.lessons.stage import Stage
+from paretoscope_explorer.views.lessons.pictures import Pictures
+from paretoscope_explorer.views.lessons.stage import Facts, Stage
 
 
 def build(state: State) -> Viewable:
@@ -24,26 +26,34 @@ class Classroom:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self.stages: dict[str, Stage] = {}
+        self._stage: Stage | None = None
+        self._facts: Facts = {}
+        self._awaited: frozenset[str] = frozenset()
         self._own_work: Bookmark | None = None
         self._linked = bool(state.lesson)
         """The address names a lesson, which starts when the address's network has opened."""
         self._overview = Html("", self.act)
         self._overview.sizing_mode = "stretch_both"
-        self.view = pn.Column(self._overview, sizing_mode="stretch_both", margin=0)
-        state.on(self._keep_true, "network", "settings", "running")
-        names = (
+        self._heading, self.text = Html("", self.act), Html("", self.act)
+        self._pictures = Pictures(state, self.act)
+        self._lesson = Html(
+            macros("lessons").stage(), heading=self._heading, text=self.text, pictures=self._pictures.view
+        )
+        self._lesson.sizing_mode = "stretch_both"
+        self.view = pn.Column(self._overview, self._lesson, sizing_mode="stretch_both", margin=0)
+        self._redraw = state.on(
+            self._draw,
             "lesson",
             "result",
             "snapshot",
             "selected",
             "positions",
             "dark",
-            "correlations",
             "references",
-            "stage",
+            tab="Lessons",
         )
-        self._redraw = state.on(self._draw, "running", *names, tab="Lessons")
+        state.on(self._keep_true, "network", "settings", "running")
+        state.on(self._note_jobs, "running")
 
     def act(self, action: str) -> None:
         name, _, value = action.partition(":")
@@ -57,8 +67,11 @@ class Classroom:
             self._own_work.return_to(self._state)
             self._own_work = None
             self._state.param.update(lesson="", tab="Explore")
-        elif self._state.lesson in self.stages:
-            self.stages[self._state.lesson].act(name, value)
+        elif self._stage is not None and self._stage.result is self._state.result:
+            if name == "show" and isinstance(solution := self._facts.get(value), Solution):
+                self._state.select(solution)
+            else:
+                self._stage.act(name, value)
         self._redraw()
 
     def _start(self, lesson: Lesson, settings: Settings | None = None) -> None:
@@ -82,29 +95,29 @@ class Classroom:
         elif not fits:
             state.lesson = ""
 
+    def _note_jobs(self) -> None:
+        awaited = self._state.running & {"open", "search", "correlations"}
+        if awaited != self._awaited:
+            self._awaited = awaited
+            self._redraw()
+
     def _draw(self) -> None:
-        state, pieces = self._state, macros("lessons")
+        state, result, pieces = self._state, self._state.result, macros("lessons")
         lesson = LESSONS.get(state.lesson)
         own = self._own_work.network.name if self._own_work else None
-        if lesson is not None and lesson.key not in self.stages:
-            self.stages[lesson.key] = lesson.stage(state, lesson.title, self.act)
-            self.view.append(self.stages[lesson.key].view)
-        self._overview.visible = lesson is None
-        for key, stage in self.stages.items():
-            stage.view.visible = key == state.lesson
+        self._overview.visible, self._lesson.visible = lesson is None, lesson is not None
         if lesson is None:
             self._overview.show(pieces.overview(LESSONS.values(), OBJECTIVES.values(), _with_subscripts, own))
             return
-        stage = self.stages[lesson.key]
-        stage.heading.show(pieces.heading(lesson, LESSONS.values(), own))
-        if (
-            state.result is not None
-            and "open" not in state.running
-            and lesson.fits(state.built_in, state.settings)
-        ):
-            stage.text.show(lesson.text(stage.draw(state.result)))
-        else:
-            stage.text.show(pieces.waiting(lesson, bool({"open", "search"} & state.running)))
+        self._heading.show(pieces.heading(lesson, LESSONS.values(), own))
+        if result is None or "open" in state.running or not lesson.fits(state.built_in, state.settings):
+            self.text.show(pieces.waiting(lesson, bool({"open", "search"} & state.running)))
+            return
+        if self._stage is None or self._stage.result is not result or type(self._stage) is not lesson.stage:
+            self._pictures.show(lesson.stage.shows)
+            self._stage = lesson.stage(state, self._pictures, result)
+        self._facts = {"result": result} | self._stage.facts(result) | {"selected": state.selected}
+        self.text.show(lesson.text(self._facts))
 
 
 def _with_subscripts(formula: str) -> Markup:

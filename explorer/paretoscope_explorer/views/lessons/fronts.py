@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from panel.viewable import Viewable
 
 from paretoscope.agreement import agreement
 from paretoscope.communities.alluvial import alluvial
@@ -14,10 +13,9 @@ from paretoscope.report import counted
 from paretoscope.result import Result
 from paretoscope.solution import Solution, values_of
 from paretoscope.teaching.facts import edges_by_chance, level
-from paretoscope_explorer.plots.alluvial import AlluvialPlot, Column
-from paretoscope_explorer.plots.front import FrontPlot, communities
-from paretoscope_explorer.plots.samples import SamplesPlot
-from paretoscope_explorer.views.lessons.stage import Card, Facts, PartitionCard, Stage
+from paretoscope_explorer.plots.alluvial import Column
+from paretoscope_explorer.plots.front import communities
+from paretoscope_explorer.views.lessons.stage import Facts, Stage
 
 PAIRS = {"agreeing": ("conductance", "expansion"), "conflicting": ("conductance", "internal_density")}
 
@@ -27,16 +25,10 @@ class FrontStage(Stage):
 
     shows_nulls = False
     marks: tuple[str, ...] = ()
-
-    def cards(self) -> list[Viewable]:
-        self._plot = FrontPlot(f"{self.title}: front", self.state.select)
-        self._card, self._partition = (
-            Card(self._plot.pane),
-            PartitionCard(self.state, f"{self.title}: network"),
-        )
-        return [self._card.view, self._partition.view]
+    shows: tuple[str, ...] = ("front", "network")
 
     def begin(self, result: Result) -> None:
+        self._plot = self.pictures.front.plot
         self.state.show(result.history[-1])
         self.state.select(self.first(result))
         nulls = result.null_fronts if self.shows_nulls else ()
@@ -46,7 +38,7 @@ class FrontStage(Stage):
         self._plot.show_backdrop(nulls)
         points = len(np.unique(values_of(result.front).round(9), axis=0))
         notes = ["Click any."] * (points > 1) + ["Grey: the fronts of random networks."] * bool(nulls)
-        self._card.entitle(f"A front of {counted(points, 'point')}", " ".join(notes))
+        self.pictures.front.entitle(f"A front of {counted(points, 'point')}", " ".join(notes))
 
     def first(self, result: Result) -> Solution:
         """The point on which the lesson opens."""
@@ -57,14 +49,11 @@ class FrontStage(Stage):
         self._plot.show_generation(replace(result.history[-1], population=()), choice)
         self._plot.show_marks({key: named[key] for key in self.marks if key in named})
         self._plot.show_selected(self.state.selected, self.state.dark)
-        self._partition.draw()
+        self.pictures.draw_selected()
 
 
 class PairStage(FrontStage):
-    def cards(self) -> list[Viewable]:
-        self._scatter = SamplesPlot(f"{self.title}: random partitions")
-        self._sample = Card(self._scatter.pane)
-        return [self._sample.view, *super().cards()]
+    shows = ("samples", "front", "network")
 
     def act(self, name: str, value: str) -> None:
         if name == "pair":
@@ -77,8 +66,8 @@ class PairStage(FrontStage):
         r = None
         if study is not None and "correlations" not in self.state.running:
             r = float(study.matrix.loc[one.key, other.key])
-            self._scatter.show(study.samples, (one, other))
-            self._sample.entitle("Random partitions", f"r = {r:.2f}")
+            self.pictures.samples.plot.show(study.samples, (one, other))
+            self.pictures.samples.entitle("Random partitions", f"r = {r:.2f}")
         return {
             "one": one,
             "other": other,
@@ -136,16 +125,11 @@ class ResolutionStage(FrontStage):
 
 
 class HierarchyStage(FrontStage):
-    def cards(self) -> list[Viewable]:
-        self._flows = AlluvialPlot(f"{self.title}: splits", lambda column, _: self._pick(column))
-        self._columns: list[Solution] = []
-        return [*super().cards(), Card(self._flows.pane, "How the groups split").view]
-
-    def _pick(self, column: int) -> None:
-        self.state.select(self._columns[column])
+    shows = ("front", "network", "flows")
 
     def begin(self, result: Result) -> None:
         self._groups, self._teams = level(result, "group"), level(result, "team")
+        self.pictures.flows.entitle("How the groups split")
         super().begin(result)
 
     def first(self, result: Result) -> Solution:
@@ -155,17 +139,18 @@ class HierarchyStage(FrontStage):
         self.draw_front(result)
         selected = self.state.selected or self._groups.closest
         distinct = {each.id: each for each in (self._groups.closest, self._teams.closest, selected)}
-        self._columns = sorted(distinct.values(), key=lambda each: each.n_communities)
-        if len(self._columns) > 1:
-            anchor = self._columns.index(selected)
+        self.pictures.flow_columns = levels = sorted(distinct.values(), key=lambda each: each.n_communities)
+        if len(levels) > 1:
+            anchor = levels.index(selected)
             columns = [
-                Column(each.labels, communities(each), "Selected" * (each is selected))
-                for each in self._columns
+                Column(each.labels, communities(each), "Selected" * (each is selected)) for each in levels
             ]
             diagram = alluvial([each.labels for each in columns], anchor)
-            self._flows.show(diagram, columns, anchor, self.state.colouring(selected), self.state.dark)
+            self.pictures.flows.plot.show(
+                diagram, columns, anchor, self.state.colouring(selected), self.state.dark
+            )
         else:
-            self._flows.clear()
+            self.pictures.flows.plot.clear()
         return {
             "groups": self._groups,
             "teams": self._teams,

@@ -3,32 +3,24 @@
 from dataclasses import replace
 
 import numpy as np
-from panel.viewable import Viewable
 
 from paretoscope.colours import Colouring, colour_communities
 from paretoscope.result import Result
 from paretoscope.solution import values_of
 from paretoscope.teaching.genotypes import Family, decoded
 from paretoscope.teaching.standing import Standings
-from paretoscope_explorer.markup import Html, macros
-from paretoscope_explorer.plots.ranks import RanksPlot
-from paretoscope_explorer.views.lessons.stage import Card, Facts, PartitionCard, Stage
+from paretoscope_explorer.markup import macros
+from paretoscope_explorer.views.lessons.stage import Facts, Stage
 
 
 class RanksStage(Stage):
-    def cards(self) -> list[Viewable]:
-        self._plot = RanksPlot(f"{self.title}: population", self.state.select)
-        self._card, self._partition = (
-            Card(self._plot.pane),
-            PartitionCard(self.state, f"{self.title}: network"),
-        )
-        return [self._card.view, self._partition.view]
+    shows = ("ranks", "network")
 
     def begin(self, result: Result) -> None:
         self._go_to(0)
 
     def act(self, name: str, value: str) -> None:
-        if name == "generation" and self.state.result is not None:
+        if name == "generation":
             self._go_to(int(value))
 
     def _go_to(self, generation: int) -> None:
@@ -46,9 +38,11 @@ class RanksStage(Stage):
             place = standings.example()
             state.select(standings.members[place])
         extent = np.concatenate([values_of(each.population) for each in result.history])
-        self._plot.show(standings, place, state.settings.objectives, extent, state.dark)
-        self._card.entitle(f"Generation {snapshot.generation}", "Each point bears its rank. Click any.")
-        self._partition.draw()
+        self.pictures.ranks.plot.show(standings, place, state.settings.objectives, extent, state.dark)
+        self.pictures.ranks.entitle(
+            f"Generation {snapshot.generation}", "Each point bears its rank. Click any."
+        )
+        self.pictures.draw_selected()
         generations = [each.generation for each in result.history]
         return {
             "standings": standings,
@@ -59,11 +53,7 @@ class RanksStage(Stage):
 
 
 class GenotypeStage(Stage):
-    def cards(self) -> list[Viewable]:
-        self._picture = Html("", self.on_action)
-        self._picture.sizing_mode = "stretch_both"
-        self._family, self._draws = Family.drawn(0), 0
-        return [self._picture]
+    shows = ("genotypes",)
 
     def begin(self, result: Result) -> None:
         self._draws = result.settings.seed
@@ -94,5 +84,5 @@ class GenotypeStage(Stage):
             "from_second": family.from_second,
             "mutated": int(np.flatnonzero(genotypes[2] != genotypes[3])[0]),
         }
-        self._picture.show(macros("genotypes").family(**facts))
+        self.pictures.genotypes.show(macros("genotypes").family(**facts))
         return facts

@@ -1,0 +1,94 @@
+"""The pictures that the lessons share. Plots are costly, so each is made when first needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import panel as pn
+from panel.viewable import Viewable
+
+from paretoscope.solution import Solution
+from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.plots.alluvial import AlluvialPlot
+from paretoscope_explorer.plots.front import FrontPlot, communities
+from paretoscope_explorer.plots.network import NetworkPlot
+from paretoscope_explorer.plots.ranks import RanksPlot
+from paretoscope_explorer.plots.samples import SamplesPlot
+from paretoscope_explorer.state import State
+
+Plot = TypeVar("Plot", AlluvialPlot, FrontPlot, NetworkPlot, RanksPlot, SamplesPlot)
+ORDER = ("genotypes", "samples", "ranks", "front", "network", "flows")
+
+
+class Card(Generic[Plot]):
+    """A plot under a title that may change."""
+
+    def __init__(self, plot: Plot) -> None:
+        self.plot: Plot = plot
+        self._title = Html()
+        self.view = Html(macros("lessons").card(), title=self._title, plot=plot.pane)
+        self.view.sizing_mode = "stretch_both"
+
+    def entitle(self, title: str, note: str = "") -> None:
+        self._title.show(macros("lessons").card_title(title, note))
+
+
+class Pictures:
+    def __init__(self, state: State, on_action: Callable[[str], object]) -> None:
+        self._state, self._on_action = state, on_action
+        self._made: dict[str, Viewable] = {}
+        self.flow_columns: Sequence[Solution] = ()
+        """What a click on each column of the alluvial diagram selects."""
+        self.view = pn.Row(sizing_mode="stretch_both", margin=0, styles={"gap": "10px"})
+
+    def show(self, names: Sequence[str]) -> None:
+        """Show these of `ORDER`, side by side, and hide the rest."""
+        for name, view in self._made.items():
+            view.visible = name in names
+        if missing := set(names) - self._made.keys():
+            for name in missing:
+                picture = getattr(self, name)
+                self._made[name] = picture.view if isinstance(picture, Card) else picture
+            self.view.objects = [self._made[name] for name in ORDER if name in self._made]
+
+    def draw_selected(self) -> None:
+        """Colour the network by the selected partition."""
+        state, selected = self._state, self._selected
+        self.network.plot.show(state.network, state.positions, state.dark)
+        if selected is not None:
+            self.network.plot.paint(state.colouring(selected))
+            pairs = zip(state.settings.objectives, selected.values, strict=True)
+            self.network.entitle(
+                communities(selected), ", ".join(f"{a.name.lower()} {b:.3f}" for a, b in pairs)
+            )
+
+    def _select(self, solution: Solution) -> None:
+        # Until a new run ends, the pictures are still those of the last.
+        if self._state.result is not None and solution.network is self._state.network:
+            self._state.select(solution)
+
+    @cached_property
+    def genotypes(self) -> Html:
+        view = Html("", self._on_action)
+        view.sizing_mode = "stretch_both"
+        return view
+
+    @cached_property
+    def samples(self) -> Card[SamplesPlot]:
+        return Card(SamplesPlot("Lesson sample"))
+
+    @cached_property
+    def ranks(self) -> Card[RanksPlot]:
+        return Card(RanksPlot("Lesson population", self._select))
+
+    @cached_property
+    def front(self) -> Card[FrontPlot]:
+        return Card(FrontPlot("Lesson front", self._select))
+
+    @cached_property
+    def network(self) -> Card[NetworkPlot]:
+        return Card(NetworkPlot(self._state.jobs, "Lesson network"))
+
+    @cached_property
+    def flows(self) -> Card[AlluvialPlot]:
+        return Card(AlluvialPlot("Lesson splits", lambda column, _: self._select(self.flow_columns[column])))
