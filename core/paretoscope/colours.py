@@ -10,14 +10,15 @@ from paretoscope.arrays import Floats, Integers
 from paretoscope.result import Result
 from paretoscope.solution import Solution
 
-# Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in simulated
-# protanopia, deuteranopia and tritanopia, among colours that show on both white and near-black.
+# Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in
+# simulated protanopia, deuteranopia and tritanopia, among colours that show on both white and near-black.
 # fmt: off
 PALETTE = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534", "#80444b", "#0ff0bb", "#9670f8",
-    "#96bb87", "#b42d87", "#6934ac", "#d2c3ff", "#5a6200", "#f887ff", "#bb261e", "#ff5a69", "#8e874b", "#4bd25a",
-    "#006969", "#e8a5b4", "#6987ca", "#2d4bca", "#87d2da", "#f0c38e", "#a5625a", "#785a96", "#009600", "#5269e8",
-    "#9e52c3", "#00804b", "#b49ed2", "#08a5b4", "#8e168e", "#ca70e8", "#f0804b", "#9e9e00", "#da4b96", "#9e70ac",
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534", "#80444b",
+    "#0ff0bb", "#9670f8", "#96bb87", "#b42d87", "#6934ac", "#d2c3ff", "#5a6200", "#f887ff",
+    "#bb261e", "#ff5a69", "#8e874b", "#4bd25a", "#006969", "#e8a5b4", "#6987ca", "#2d4bca",
+    "#87d2da", "#f0c38e", "#a5625a", "#785a96", "#009600", "#5269e8", "#9e52c3", "#00804b",
+    "#b49ed2", "#08a5b4", "#8e168e", "#ca70e8", "#f0804b", "#9e9e00", "#da4b96", "#9e70ac",
 )
 # fmt: on
 SAFE_COLOURS = 12
@@ -87,7 +88,7 @@ def colour_solution(solution: Solution, result: Result) -> Colouring:
 
 
 def _matches(labels: Integers, guide: Colouring) -> tuple[Integers, Integers, Floats]:
-    """Communities that are the best match of their own best match, with its colour and their Jaccard index."""
+    """Communities that are their best match's best match, with its colour and their Jaccard index."""
     own, other, shared = overlaps(labels, guide.labels)
     likeness = shared / (np.bincount(labels)[own] + np.bincount(guide.labels)[other] - shared)
     mutual = np.intersect1d(_best_rows(own, likeness), _best_rows(other, likeness), assume_unique=True)
@@ -101,7 +102,7 @@ def _best_rows(keys: Integers, scores: Floats) -> Integers:
 
 
 def _fill_fresh(slots: Integers, labels: Integers, reserved: int) -> None:
-    """A fresh colour depends on a community's first node, so it tends to last from one partition to the next."""
+    """A fresh colour depends on a community's first node, so it tends to last along a front."""
     first_nodes = np.zeros(len(slots), np.int64)
     np.maximum.at(first_nodes, labels, np.arange(len(labels), 0, -1))
     first_nodes = len(labels) - first_nodes

@@ -1,6 +1,8 @@
 """Background work for one browser tab."""
 
 import logging
+import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,11 +15,18 @@ from paretoscope.jit import THREADS
 
 LARGE_EDGES = 30_000
 
+
+def _give_way() -> None:
+    """Lower this thread's priority, where threads have their own."""
+    if sys.platform == "linux":
+        os.nice(5)
+
+
 Lane = ThreadPoolExecutor
-# Jobs take turns in a lane, one step at a time. Small jobs are mostly Python, so more threads for them would only
-# take the interpreter from the pages; large ones have a lane apart, so that they never hold up small ones.
+# Jobs take turns in a lane, one step at a time. Small jobs are mostly Python, so more threads would only
+# take the interpreter from the pages. Large ones have a lane apart, so that they never hold up small ones.
 SMALL = Lane(2, "paretoscope-small")
-LARGE = Lane(max(THREADS, 4), "paretoscope-large")
+LARGE = Lane(max(THREADS, 4), "paretoscope-large", _give_way)
 QUICK = Lane(2, "paretoscope-quick")
 """For single short steps that answer a click."""
 WAITING = Lane(64, "paretoscope-waiting")
@@ -77,7 +86,7 @@ def explain(error: Exception) -> str:
 
 
 class Jobs:
-    """Named jobs, each a generator that is advanced in the background and heard from in the page's own thread."""
+    """Named generators, advanced in the background and heard from in the page's own thread."""
 
     def __init__(self, on_change: Callable[[], object], on_error: Callable[[str], object]) -> None:
         self._running: dict[str, _Job] = {}
@@ -99,7 +108,7 @@ class Jobs:
         on_error: Callable[[str], object] | None = None,
         lane: Lane = SMALL,
     ) -> None:
-        """Replace the job of this name. `on_step` hears each value, and an error becomes a message in the page.
+        """Replace the job of this name. `on_step` hears each value, and an error becomes a message.
 
         A stopped job is never heard from again, and its generator is closed when the step under way ends.
         """

@@ -17,10 +17,13 @@ class Html(JSComponent):
     """A piece of the page, styled by the stylesheet in the assets.
 
     Panel's own text panes lay the whole page out again at each change, and this does not. A `str` is escaped;
-    markup comes from `template` or `markupsafe.Markup`. An element with `data-slot="name"` receives the child of
-    that name. A click on one with `data-action="word"` calls `on_action("word")`, and so does the key named in its
-    `data-shortcut`. A field with `data-change="word"` or `data-input="word"` calls `on_action("word:VALUE")`.
-    An element with a `data-key` keeps the focus through a redraw.
+    markup comes from `template` or `markupsafe.Markup`. These attributes of an element have a meaning:
+
+    - `data-slot="name"` receives the child of that name.
+    - `data-action="word"` calls `on_action("word")` on a click, or on a key named in its `data-shortcut`.
+    - `data-change="word"` and `data-input="word"` on a field call `on_action("word:VALUE")`.
+    - `data-key` keeps the focus when the element moves, and `data-reveal` scrolls it into view.
+    - `data-address` goes to the address bar.
     """
 
     html = param.String()

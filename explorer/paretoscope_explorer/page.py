@@ -19,7 +19,7 @@ from paretoscope_explorer.assets import asset, stylesheet
 from paretoscope_explorer.clock import Clock
 from paretoscope_explorer.markup import Html, template
 from paretoscope_explorer.networks import BuiltIn
-from paretoscope_explorer.plots.base import ACCENT, paper
+from paretoscope_explorer.plots.base import ACCENT, ink, paper
 from paretoscope_explorer.server import prepare
 from paretoscope_explorer.state import TAB_MODULES, TABS, State
 from paretoscope_explorer.views import exporting, header, importing
@@ -87,6 +87,7 @@ def _material_theme(dark: bool) -> dict[str, object]:
     return {
         "palette": {
             "primary": {"main": "#91a7ff" if dark else ACCENT},
+            "text": {"primary": ink(dark)},
             "background": {"default": "#11151c" if dark else "#f1f3f8", "paper": paper(dark)},
         },
         "typography": {"fontSize": 13, "button": {"textTransform": "none"}},

@@ -18,8 +18,9 @@ from paretoscope_explorer.state import TAB_MODULES
 @cache
 def prepare() -> None:
     """Tune the interpreter for answering clicks, and get everything ready for them in the background."""
-    # A page gives up the interpreter at every array operation, and by default then waits 5 ms for each busy job.
+    # A page gives up the interpreter at every array operation, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(20_000)  # Building a page makes many objects and little garbage.
     threading.Thread(target=_warm_up, name="paretoscope-warm-up", daemon=True).start()
 
 
@@ -36,6 +37,6 @@ def _warm_up() -> None:
         deque(work.find_references(choice.load(), 0), 0)
     for module in TAB_MODULES.values():
         getattr(importlib.import_module(module), "warm_up", lambda: None)()
-    # Bokeh collects garbage whenever a tab closes, which pauses every page for as long as the heap takes to scan.
+    # Bokeh collects garbage whenever a tab closes, and every page waits while the heap is scanned.
     gc.collect()
     gc.freeze()

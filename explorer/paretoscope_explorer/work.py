@@ -149,7 +149,7 @@ def _recall(network: Network, key: Hashable) -> Any:
 
 
 def _remember(network: Network, key: Hashable, value: Any) -> Any:
-    """Keep a value that is never changed for as long as its network lives, so that a class computes it once."""
+    """Keep a read-only value for as long as its network lives, so that a class computes it once."""
     with _memory_lock:
         kept = _memory.setdefault(network, {})
         if len(kept) >= _MOST_REMEMBERED:

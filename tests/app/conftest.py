@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture
 def app(server, browser):
-    """A browser tab, not yet opened. A console error, a server traceback or an outside request fails the test."""
+    """A tab, not yet opened. A console error, a server traceback or an outside request fails the test."""
     tab = App(browser, server.url)
     yield tab
     tab.page.close()

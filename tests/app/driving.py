@@ -155,7 +155,8 @@ class App:
             """([name, x, y]) => {
                 const view = Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name))
                 const corner = view.canvas_view.el.getBoundingClientRect()
-                return [corner.left + view.frame.x_scale.compute(x), corner.top + view.frame.y_scale.compute(y)]
+                const {x_scale, y_scale} = view.frame
+                return [corner.left + x_scale.compute(x), corner.top + y_scale.compute(y)]
             }""",
             [plot, x, y],
         )

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import paretoscope as ps
 from paretoscope.colours import colour_solution, differing_nodes
+from paretoscope.solution import values_of
 from paretoscope_explorer.plots.scene import LIVE_NODES
 
 HOSTILE = "<img src=x onerror=console.error(1)>"
@@ -53,8 +54,10 @@ def test_from_a_file_to_a_chosen_point(app, tmp_path):
     )
     expect(page.locator(".verdict .sentence")).to_have_text(result.verdict.sentence)
 
-    choice, marked = result.max_min.solution, app.data("Pareto front: marks")["id"]
-    point = next(each for each in result.front[len(result.front) // 2 :] if each.id not in marked)
+    choice, values = result.max_min.solution, values_of(result.front)
+    gaps = np.hypot(*(np.diff(values, axis=0) / np.ptp(values, axis=0)).T)
+    loneliest = [result.front[row + 1] for row in np.argsort(-np.minimum(gaps[1:], gaps[:-1]))]
+    point = next(each for each in loneliest if each is not choice)
     app.until(lambda: app.data("Pareto front: points")["x"] == [each.values[0] for each in result.front])
     app.click("Pareto front", *point.values)
     app.until(lambda: app.data("Selected partition: nodes")["colour"] == colours_of(point, result))
@@ -78,7 +81,8 @@ def test_from_a_file_to_a_chosen_point(app, tmp_path):
 def test_playback_pins_settings_and_the_address(app):
     page = app.open("?network=karate&pair=O8,O10&preset=paper&seed=2&generations=30&theme=dark").page
     skip_to_end(app)
-    axes = "[...Array(2).keys()].map(k => Bokeh.documents[0].get_model_by_name('Pareto front')[['x_range', 'y_range'][k]].end)"
+    axes = """() => { const {x_range: x, y_range: y} = Bokeh.documents[0].get_model_by_name("Pareto front")
+        return [x.start, x.end, y.start, y.end] }"""
     ends = page.evaluate(axes)
     generation = page.locator(".generation b")
     page.get_by_label("Generation", exact=True).fill("7")

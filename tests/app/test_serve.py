@@ -3,6 +3,7 @@
 import socket
 
 import networkx as nx
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -19,17 +20,22 @@ def test_panel_serve_works_and_a_lost_connection_says_so(browser):
     app.page.close()
 
 
-def test_serve_opens_on_its_file_and_work_stops_with_the_tab(browser, tmp_path):
+def test_serve_opens_on_its_file_for_this_machine_only(browser, tmp_path):
     nx.write_edgelist(nx.ring_of_cliques(5, 4), tmp_path / "ring.txt", data=False)
     with Server([*SERVE, str(tmp_path / "ring.txt"), "--port", "0", "--no-browser"]) as server:
-        assert server.url.startswith("http://127.0.0.1:")
-        app = App(browser, server.url)
-        app.page.goto(server.url + "?generations=100000&population=2000")
-        app.until(lambda: app.page.locator(".generation b").inner_text() != "0")
+        sockets = psutil.Process(server.process.pid).net_connections()
+        assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
+        app = App(browser, server.url).open()
         expect(app.page.locator(".network-choice")).to_contain_text("20 nodes, 35 edges")
         app.page.close()
-        server.wait_until_idle()
         assert app.faults + server.take_faults() == []
+
+
+def test_work_stops_with_the_tab(app, server):
+    app.page.goto(server.url + "?network=karate&generations=100000&population=500")
+    app.until(lambda: app.page.locator(".generation b").inner_text() != "0")
+    app.page.close()
+    server.wait_until_idle()
 
 
 @pytest.mark.parametrize(

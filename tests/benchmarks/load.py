@@ -11,13 +11,13 @@ import psutil
 
 from tests.app.driving import App, Server, chromium
 
-# Students' browsers run on their own machines. Here they would take the server's cores, so they skip the canvas.
+# Students' browsers run on their own machines. Here they share the server's cores, so they do not paint.
 NO_PAINTING = (
     """() => { Bokeh.require("models/plots/plot_canvas").PlotView.prototype._actual_paint = () => {} }"""
 )
 
-# Clicks buttons that match a selector in turn, at random moments, and times each until the server's answer has
-# marked it as pressed.
+# Clicks buttons that match a selector in turn, at random moments, and times each until the server's answer
+# has marked it as pressed.
 CLICKING = """([selector, pause, first]) => {
     const find = (root) => [...root.querySelectorAll(selector), ...[...root.querySelectorAll("*")].flatMap(
         each => each.shadowRoot ? find(each.shadowRoot) : [])].filter(each => each.checkVisibility())
@@ -31,7 +31,8 @@ CLICKING = """([selector, pause, first]) => {
             if (button.ariaPressed === "true") continue
             const {action} = button.dataset, start = performance.now()
             button.click()
-            while (!find(document).some(each => each.dataset.action === action && each.ariaPressed === "true")) {
+            const answered = each => each.dataset.action === action && each.ariaPressed === "true"
+            while (!find(document).some(answered)) {
                 if (performance.now() - start > 30000) break
                 await sleep(40)
             }
@@ -65,7 +66,8 @@ def click_for(apps, seconds, pause):
 
 
 def summary(waits):
-    return f"{len(waits)} clicks, median {np.median(waits):.0f} ms, 95th percentile {np.percentile(waits, 95):.0f} ms"
+    median, slow = np.percentile(waits, [50, 95])
+    return f"{len(waits)} clicks, median {median:.0f} ms, 95th percentile {slow:.0f} ms"
 
 
 def whole_class(browser, server, arguments):
@@ -73,9 +75,7 @@ def whole_class(browser, server, arguments):
     start, before = time.monotonic(), server.cpu_seconds()
     waits = click_for(apps, arguments.seconds, pause=10)
     cores = (server.cpu_seconds() - before) / (time.monotonic() - start)
-    print(
-        f"{len(apps)} tabs, a new lesson every 10 s in each: {summary(waits)} (target 1,000); {cores:.2f} cores"
-    )
+    print(f"{len(apps)} tabs, a new lesson every 10 s: {summary(waits)} (target 1,000); {cores:.2f} cores")
     for app in apps:
         app.page.locator(LESSON_READY).wait_for()
     return apps

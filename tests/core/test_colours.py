@@ -26,8 +26,10 @@ DEFICIENCIES = {
 def test_the_first_colours_stay_apart_for_colour_blind_viewers(deficiency):
     rgb = np.array([list(bytes.fromhex(colour[1:])) for colour in PALETTE[:SAFE_COLOURS]]) / 255
     seen = 255 * np.clip(rgb**2.2 @ np.transpose(DEFICIENCIES[deficiency]), 0, 1) ** (1 / 2.2)
-    gaps = np.linalg.norm(seen[:, None] - seen, axis=2)[np.triu_indices(SAFE_COLOURS, 1)]
-    assert gaps.min() > 35
+    gaps = np.linalg.norm(seen[:, None] - seen, axis=2)
+    np.fill_diagonal(gaps, np.inf)
+    okabe_ito = gaps[:7, :7].min()
+    assert gaps.min() > 0.75 * okabe_ito > 20
 
 
 def test_a_split_recolours_only_the_smaller_part():

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import Colouring
+from paretoscope.colours import SAFE_COLOURS, Colouring
 from paretoscope_explorer.plots.scene import Sight
 
 MOST_BADGES = 40
@@ -15,7 +15,7 @@ LONGEST_CAPTION = 24
 def badges(
     colouring: Colouring, captions: list[str] | None, positions: Floats, sight: Sight
 ) -> dict[str, Any]:
-    """Columns that label the largest communities in view, each on its most central node and clear of the rest."""
+    """Columns that label the largest communities in view, each on a central node and clear of the rest."""
     nodes = sight.live[sight.live < len(colouring.labels)]
     nodes = nodes[colouring.labels[nodes] >= 0]
     present, labels, counts = np.unique(colouring.labels[nodes], return_inverse=True, return_counts=True)
@@ -28,7 +28,9 @@ def badges(
     bearers = nodes[np.lexsort((remoteness, labels))[np.cumsum(counts) - counts]]
     colours = colouring.of_communities
     taken: list[tuple[float, float, float]] = []
-    for place in np.argsort(-counts, kind="stable")[:MOST_BADGES]:
+    if len(present) > SAFE_COLOURS:  # Then lone nodes would crowd out the rest.
+        counts = np.where(counts > 1, counts, 0)
+    for place in np.argsort(-counts, kind="stable")[: min(MOST_BADGES, np.count_nonzero(counts))]:
         label, (x, y) = int(present[place]), positions[bearers[place]].tolist()
         text = captions[label][:LONGEST_CAPTION] if captions else str(label)
         half = (3.2 * len(text) + 4) / sight.scale

@@ -124,7 +124,7 @@ class FrontPlot:
         self.pane = base.pane(plot)
 
     def set_axes(self, objectives: Sequence[Objective], values: Floats, fresh: bool) -> None:
-        """Make room for these rows of values. Unless `fresh`, the axes move only when a point lies outside."""
+        """Make room for these rows of values. Unless `fresh`, the axes move only for a point outside."""
         across, up = first_two(objectives)
         self._axes[0].axis_label, self._axes[1].axis_label = (
             across.axis_label,
@@ -179,7 +179,6 @@ class FrontPlot:
     def show_backdrop(self, null_fronts: Sequence[Floats], pins: Sequence[Sequence[Solution]] = ()) -> None:
         """Draw the fronts of random networks, and those of other runs."""
         lines = [_plane(each) for each in (*null_fronts, *map(values_of, pins))]
-        lines = [line[np.argsort(line[:, 0])] for line in lines]
         self._lines.data = {
             "xs": [line[:, 0] for line in lines],
             "ys": [line[:, 1] for line in lines],

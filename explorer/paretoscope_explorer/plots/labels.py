@@ -17,7 +17,7 @@ def place_labels(
 ) -> list[Floats | None]:
     """For each anchor in turn, the offset of its label's middle, or None if there is no room nearby.
 
-    Everything is in pixels. Labels stay inside `size`, and clear of the anchors, the obstacles and each other.
+    All is in pixels. Labels stay inside `size`, and clear of the anchors, the obstacles and each other.
     """
     offsets: list[Floats | None] = []
     taken = [(*point, _MARK_RADIUS, _MARK_RADIUS) for point in anchors]

@@ -91,7 +91,7 @@ class NetworkPlot:
             x="x", y="y", text="text", anchor="center", text_font=FONT, text_font_size="11px"
         )
         text.update(text_color="ink", background_fill_color="colour", text_font_style="bold")
-        text.update(padding=(3, 1), border_radius=7, border_line_width=1)
+        text.update(padding=(4, 2), border_radius=8, border_line_width=1)
         add(self._numbers, text)
         zoom = WheelZoomTool(speed=1 / 400)
         hover = HoverTool(renderers=[nodes], tooltips="<b>@name</b><br>@note", limit=1)
@@ -115,7 +115,7 @@ class NetworkPlot:
         captions: list[str] | None = None,
         notes: Sequence[str] | None = None,
     ) -> None:
-        """Colour the nodes: by community, with a 0xRRGGBBAA each, or grey. Other arrays may omit isolated nodes.
+        """Colour the nodes by community, with a 0xRRGGBBAA each, or grey. The rest may omit isolated nodes.
 
         Communities are numbered on the drawing and on hover, or named by `captions`. `notes` gives each
         node a line of its own on hover instead.

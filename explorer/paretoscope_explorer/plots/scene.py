@@ -1,4 +1,4 @@
-"""The part of a network that is in view: its edges, and where its nodes fall. Colours are not its business."""
+"""The part of a network that is in view: its edges, and where its nodes fall."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from paretoscope_explorer.plots.raster import edge_image, node_map
 
 VECTOR_EDGES = 1_200
 LIVE_NODES = 1_500
-"""A browser repaints this many in a few milliseconds. Of more, it gets the hubs, over an image of them all."""
+"""A browser repaints this many quickly. Of more, it gets the hubs, over an image of them all."""
 _MOST_PIXELS = 2_400
 
 

@@ -76,7 +76,7 @@ class State(Playback):
         select: Chooser | None = None,
         play: bool = True,
     ) -> None:
-        """Load a network in the background and search it. If it cannot be loaded, the screen stays as it is."""
+        """Load a network in the background and search it. If it fails to load, the screen stays as it is."""
         built_in = source if isinstance(source, BuiltIn) else None
 
         def opened(network: Network) -> None:
@@ -147,12 +147,13 @@ class State(Playback):
         except InputError as error:
             self.complain(str(error))
         else:
+            self.message = ""
             self.search(settings)
 
     def search(
         self, settings: Settings | None = None, *, select: Chooser | None = None, play: bool = True
     ) -> None:
-        """Replace the run. `select` chooses the point to end on; without `play`, the last generation shows."""
+        """Replace the run. `select` chooses the point to end on; without `play`, only the end shows."""
         settings = settings or self.settings
         if self.network is None:
             self.settings = settings
@@ -220,7 +221,7 @@ class State(Playback):
         self.param.update(
             settings=settings, history=(), snapshot=None, null_fronts=(), result=None, max_min=None
         )
-        self.param.update(selected=None, references={}, overlays=(), playing=play, message="")
+        self.param.update(selected=None, references={}, overlays=(), playing=play)
         self._place_others()
         if self.network.n_edges <= LARGE_EDGES:
             self._find_references()

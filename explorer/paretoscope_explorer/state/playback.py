@@ -120,7 +120,7 @@ class Playback(Store):
 
     @property
     def picks(self) -> dict[str, Solution]:
-        """The picks of the generation on screen, by their keys in `PICKS`. Only the last has a recommended one."""
+        """For the generation on screen, by the keys of `PICKS`. Only the last has a recommended one."""
         if self.snapshot is None:
             return {}
         if self.result is not None and self.at_end:

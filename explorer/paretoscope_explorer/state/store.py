@@ -53,7 +53,7 @@ class Store(param.Parameterized):
     def on(self, callback: Callable[[], object], *names: str, tab: str | None = None) -> Callable[[], None]:
         """Call back in the next frame, and once in each frame in which any of these values has changed.
 
-        Callbacks hold the document's lock, so they may change Bokeh models. With `tab`, they wait until it shows.
+        Callbacks hold the document's lock, so they may change Bokeh models. A hidden `tab`'s wait for it.
         Returns a function that asks for the callback, for changes that only the view knows of.
         """
         redraw = _Redraw(callback, tab)

@@ -13,7 +13,7 @@ from paretoscope.solution import Snapshot, Solution, values_of
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.plots.front import MARKS, PIN_COLOURS, FrontPlot
 from paretoscope_explorer.plots.hypervolume import HypervolumePlot
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import Pin, State
 
 GLIDE_SHARE = 0.8
 """Of a generation's time on screen, points spend this much in moving."""
@@ -99,11 +99,7 @@ def notes(state: State) -> Html:
         if front and not state.playing:
             direction = signs(state.settings.objectives)
             beaten = {name: _dominated(each, front, direction) for name, each in state.references.items()}
-        pins = [
-            (colour, f"{'+'.join(each.code or each.key for each in pin.settings.objectives)}, seed {pin.settings.seed}",
-             f"{PRESETS[pin.settings.preset]}, generation {pin.generation}")
-            for colour, pin in zip(PIN_COLOURS, state.pins, strict=False)
-        ]  # fmt: skip
+        pins = [(colour, *_describe(pin)) for colour, pin in zip(PIN_COLOURS, state.pins, strict=False)]
         distance = None if state.max_min is None or won is None else state.max_min.distance
         view.show(
             macros("explore_front").notes(len(state.null_fronts), distance, won, beaten, len(front), pins)
@@ -112,6 +108,12 @@ def notes(state: State) -> Html:
     view = Html("", lambda place: state.unpin(int(place)))
     state.on(redraw, "max_min", "references", "pins", "playing", "snapshot", tab="Explore")
     return view
+
+
+def _describe(pin: Pin) -> tuple[str, str]:
+    """A short name, and the rest."""
+    pair = "+".join(objective.code or objective.key for objective in pin.settings.objectives)
+    return f"{pair}, seed {pin.settings.seed}", f"{PRESETS[pin.settings.preset]}, generation {pin.generation}"
 
 
 def _marks(state: State) -> dict[str, Solution]:

@@ -114,7 +114,7 @@ class Partitions:
         )
 
     def _confidence(self) -> Floats | None:
-        """The recommended pick comes with its own. For any other, it is worked out once fading asks for it."""
+        """The recommended pick comes with its own. Any other's is worked out when fading asks for it."""
         state, selected = self._state, self._state.selected
         if state.confidence is not None or not state.fade_doubtful or selected is None or state.animating:
             return state.confidence
