@@ -39,7 +39,7 @@ class Html(JSComponent):
         super().__init__(html=str(escape(content)), slots=list(children), parts=parts, margin=0)
         self._on_action = on_action
 
-    def show(self, content: str) -> None:
+    def show(self, content: str) -> None:  # type: ignore[override]  # Panel's would start a server.
         self.html = str(escape(content))
 
     def _handle_msg(self, action: object) -> None:

@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from typing import Any, cast
 
 from paretoscope.errors import InputError
 from paretoscope.jit import needs_compiling
@@ -57,7 +58,7 @@ def run(arguments: argparse.Namespace) -> None:
     host = "127.0.0.1" if arguments.address == _EVERYWHERE else arguments.address
     try:
         server = get_server(
-            Application(FunctionHandler(fill)),
+            cast(Any, Application(FunctionHandler(fill))),  # Panel takes one, though its annotation does not.
             port=port,
             address=arguments.address,
             websocket_origin=[f"{host}:{port}", f"localhost:{port}", *arguments.allow_websocket_origin],

@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 from bokeh.core.properties import value
 from bokeh.core.property.descriptors import UnsetValueError
-from bokeh.models import ColumnDataSource, Grid, LinearAxis, Plot, Range1d
+from bokeh.models import ColumnDataSource, Grid, LinearAxis, Plot, Range, Range1d
 
 # Mid-tones that show on both themes. The theme switch restyles axes and grids by itself.
 ACCENT = "#4c6ef5"
@@ -34,6 +34,7 @@ def blank_plot(**properties: Any) -> Plot:
         "border_fill_color": None,
         "outline_line_color": None,
         "min_border": 0,
+        "stylesheets": [".bk-Canvas { --outline-width: 0; }"],  # Or a click draws a frame around it.
     }
     ranges = {name: Range1d() for name in ("x_range", "y_range") if name not in properties}
     return Plot(**defaults | ranges | properties)
@@ -50,7 +51,7 @@ def add_axes(plot: Plot, ticks: int = 5, grid: bool = True) -> tuple[LinearAxis,
     return axes
 
 
-def set_range(axis_range: Range1d, start: float, end: float) -> None:
+def set_range(axis_range: Range, start: float, end: float) -> None:
     axis_range.update(start=float(start), end=float(end), reset_start=float(start), reset_end=float(end))
 
 

@@ -12,6 +12,7 @@ from bokeh.models import (
     ImageRGBA,
     LinearColorMapper,
     PanTool,
+    Plot,
     Scatter,
     Segment,
     Text,
@@ -65,7 +66,7 @@ class NetworkPlot:
 
     def __init__(self, jobs: Jobs, name: str, twin: "NetworkPlot | None" = None) -> None:
         shared = {"x_range": twin.figure.x_range, "y_range": twin.figure.y_range} if twin else {}
-        self.figure = blank_plot(name=name, **shared)
+        self.figure: Plot = blank_plot(name=name, **shared)
         self._scene: Scene = twin._scene if twin else Scene(jobs, self.figure)
         self._scene.listeners.append(self._place)
         self._coat: _Coat | None = None
@@ -77,7 +78,10 @@ class NetworkPlot:
 
         add = self.figure.add_glyph
         placed = {column: column for column in self._crowd.data}
-        add(self._scene.image, Image(**placed, color_mapper=LinearColorMapper(_SHADES, low=0, high=255)))
+        add(
+            self._scene.image,
+            Image(**placed, color_mapper=LinearColorMapper(palette=_SHADES, low=0, high=255)),
+        )
         add(
             self._scene.lines,
             Segment(x0="x0", y0="y0", x1="x1", y1="y1", line_color=MUTED, line_alpha="alpha"),

@@ -139,7 +139,7 @@ class State(Playback):
 
     def change(self, **options: Any) -> None:
         """Search again with some options of `make_settings` changed. A new preset resets the switches."""
-        kept = self.settings.options()
+        kept: dict[str, Any] = self.settings.options()
         if "preset" in options:
             kept = {name: value for name, value in kept.items() if name not in SWITCHES}
         try:

@@ -72,7 +72,7 @@ class Partitions:
             return
         for plot in (self._left, self._right):
             plot.show(state.network, state.positions, state.dark)
-        selected, choice = state.selected, state.max_min and state.max_min.solution
+        selected, choice = state.selected, state.max_min.solution if state.max_min else None
         last = self._painted.get(self._left)
         # While the front plays, the drawings follow at a pace that leaves the browser time for the front.
         if state.animating and time.monotonic() < self._resume and last and last[0] is state.positions:
@@ -133,7 +133,7 @@ class Partitions:
     def _paint(
         self, plot: NetworkPlot, solution: Solution | None, opacity: Floats | None, confidence: Floats | None
     ) -> None:
-        colouring = solution and self._state.colouring(solution)
+        colouring = None if solution is None else self._state.colouring(solution)
         coat = self._state.positions, colouring, opacity, confidence
         if any(new is not old for new, old in zip(coat, self._painted.get(plot, [0] * 4), strict=True)):
             self._painted[plot] = coat
