@@ -144,7 +144,7 @@ def _grid(cells: Cells, offsets: Integers, lines: Integers, marked: NDArray, del
 def _flatten(rows: Iterator[tuple[int, list[str]]]) -> tuple[Cells, Integers, Integers]:
     """Numbered rows as cells, offsets and row numbers, a batch at a time to keep memory low."""
     parts, widths, numbers = [text_cells([])], [np.zeros(1, int)], [np.zeros(0, int)]
-    while batch := list(islice(rows, 20_000)):
+    while batch := list(islice(rows, 500)):
         parts.append(text_cells([cell for _, row in batch for cell in row]))
         widths.append(np.array([len(row) for _, row in batch]))
         numbers.append(np.array([number for number, _ in batch]))
