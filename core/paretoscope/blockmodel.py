@@ -155,9 +155,9 @@ def best_merges(between_blocks: Graph, blocks: Blocks, costs: Costs) -> tuple[In
                 cut - ends, between - pairs, apart - 2 * sizes[one] * sizes[other], total, costs
             )
             gain -= outside + terms[one] + terms[other]
-            for block, partner in ((np.int64(one), np.int64(other)), (np.int64(other), np.int64(one))):
-                if gain > gains[block]:
-                    partners[block], joining[block], gains[block] = partner, ends, gain
+            for side in (np.int64(one), np.int64(other)):
+                if gain > gains[side]:
+                    partners[side], joining[side], gains[side] = one + other - side, ends, gain
     return partners, joining
 
 

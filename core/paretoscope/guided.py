@@ -36,7 +36,7 @@ class GuidedOperators:
         self._folds = any(objective.key not in _SERVED_BY_RESOLUTION for objective in objectives)
         # Small networks get a richer front and a longer search, which take no noticeable time there.
         self.population = int(np.clip(100_000 // graph.n_edges, 24 if self._folds else 12, 40))
-        self.patience = int(np.clip(10_000 // graph.n_edges, 4 if self._folds else 2, 12))
+        self.patience = int(np.clip(10_000 // graph.n_edges, 4 if self._folds else 2, 16))
         self.batch = int(np.clip(30_000 // graph.n_edges, 1, 20))
         mean_strength = 2 * graph.n_edges / graph.n_nodes
         self._masses = np.stack([graph.strengths, np.full(graph.n_nodes, mean_strength)])
@@ -54,6 +54,9 @@ class GuidedOperators:
     def plan(self, genes: Floats, winners: Integers, rng: np.random.Generator) -> Floats:
         count = len(winners)
         plans = np.zeros((count, FOLDS + 1))
+        # Where there are children to spare, some polish the coarse end at plain modularity, with any father.
+        polishers = slice(2, 2 + max(count - 24, 0) // 2)
+        mothers: Integers
         if genes[:, RANDOM].all():
             # Random partitions say nothing about their resolutions, so the first children try them all.
             mothers = np.arange(count) % len(genes)
@@ -61,8 +64,10 @@ class GuidedOperators:
         else:
             mothers = winners[:, 0].copy()
             mothers[:2] = np.arange(2) % len(genes)  # The ends of the front stand first.
+            mothers[polishers] = min(mothers[:2], key=lambda end: genes[end, LOG_RESOLUTION])
             plans[:, :MOTHER] = genes[mothers]
             plans[:, LOG_RESOLUTION] += rng.normal(0, NOISE, count)
+            plans[polishers, LOG_RESOLUTION] = 0
             plans[:, BY_SIZE] = plans[:, BY_SIZE] != (rng.random(count) < KIND_FLIP_RATE)
             if self._folds:
                 plans[2:, FOLDS] = rng.geometric(0.35, count - 2) * (rng.random(count - 2) < FOLDED_SHARE)
@@ -72,6 +77,7 @@ class GuidedOperators:
         plans[:, LOG_RESOLUTION], plans[:, MOTHER] = resolutions, mothers
         # The father is another repaired individual of about the child's resolution.
         gaps = np.abs(resolutions[:, None] - genes[:, LOG_RESOLUTION]) + 10 * genes[:, RANDOM]
+        gaps[polishers] = 0
         gaps[np.arange(count), mothers] += 1
         plans[:, FATHER] = (gaps + rng.exponential(NOISE, gaps.shape)).argmin(axis=1)
         return plans
@@ -92,7 +98,7 @@ class GuidedOperators:
         kinds = plans[:, BY_SIZE].astype(np.int64)
         prices = np.exp(plans[:, LOG_RESOLUTION]) / (2 * self._graph.n_edges)
         children = offspring(self._graph, self._masses, kinds, prices, parents, sweeps, seeds)
-        for row in np.flatnonzero(plans[:, LOG_RESOLUTION] >= self._finest):
+        for row in np.flatnonzero(plans[:, LOG_RESOLUTION] >= self._finest).tolist():
             pair_up_singletons(self._graph, children[row])  # Cliques strand a few nodes, which score worst.
         return plans[:, :MOTHER] * (1, 1, 0), children
 

@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-THREADS: int = numba.config.NUMBA_NUM_THREADS
+THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 """Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
 
 

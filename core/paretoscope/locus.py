@@ -53,7 +53,7 @@ def cross(genes: Indices, other: Indices, state: State) -> None:
 def mutate(graph: Graph, genes: Indices, state: State) -> None:
     """Point some genes at random neighbours, in place."""
     for _ in range(max(1, int(MUTATED_SHARE * len(genes)))):
-        node = below(state, len(genes))
+        node = int(below(state, len(genes)))
         genes[node] = _random_neighbour(graph.indptr, graph.indices, node, state)
 
 

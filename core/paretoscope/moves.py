@@ -104,17 +104,19 @@ def _move_nodes(
     indptr, indices, weights, _ = graph
     n_nodes = len(labels)
     totals = np.empty(n_nodes)
-    for label in range(n_nodes):
-        totals[label] = 1e-10 * uniform(state)  # So that chance breaks ties, and not the order of the ids.
+    for community in range(n_nodes):
+        totals[community] = 1e-10 * uniform(
+            state
+        )  # So that chance breaks ties, and not the order of the ids.
     sizes = np.zeros(n_nodes, np.uint32)
     for node in range(n_nodes):
         totals[np.uint32(labels[node])] += masses[node]
         sizes[np.uint32(labels[node])] += 1
     free = np.empty(n_nodes + 1, np.uint32)
     n_free = 0
-    for label in range(n_nodes - 1, -1, -1):
-        free[n_free] = label
-        n_free += sizes[label] == 0
+    for community in range(n_nodes - 1, -1, -1):
+        free[n_free] = community
+        n_free += sizes[community] == 0
     links, linked = np.zeros(n_nodes), np.empty(n_nodes + 1, np.uint32)
     awake = np.ones(n_nodes, np.bool_)
     order = _visiting_order(n_nodes, state)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Indices, Integers
+from paretoscope.arrays import Floats, Indices
 from paretoscope.jit import kernel, parallel_map
 from paretoscope.network import Network
-from paretoscope.rng import below, scramble, seeded
+from paretoscope.rng import below, next_seed, scramble, seeded
 from paretoscope.search import search
 from paretoscope.settings import Settings
 from paretoscope.solution import Snapshot, values_of
@@ -23,14 +23,14 @@ def null_network(network: Network, model: str, seed: int) -> Network:
     """A random network with the same "degrees", or only the same size ("gnm"). Weights are shuffled."""
     rng = np.random.default_rng(seed)
     if model == "degrees":
-        sources, targets = network.sources.astype(np.uint32), network.targets.astype(np.uint32)
+        ends = np.array([network.sources, network.targets], np.uint32)
         # One round replaces nearly every edge of a sparse network; a small one can afford many.
         wanted = max(int(0.9 * network.n_edges), min(10 * network.n_edges, 5_000))
-        _swap_edges(sources, targets, wanted, rng.integers(2**63))
+        _swap_edges(ends[0], ends[1], wanted, next_seed(rng))
     else:
-        sources, targets = _random_pairs(network.n_linked, network.n_edges, rng)
-    n_nodes = int(targets.max()) + 1
-    sources, targets = np.divmod(np.sort(sources.astype(np.int64) * n_nodes + targets), n_nodes)
+        ends = _random_pairs(network.n_linked, network.n_edges, rng)
+    n_nodes = int(ends[1].max()) + 1
+    sources, targets = np.divmod(np.sort(ends[0].astype(np.int64) * n_nodes + ends[1]), n_nodes)
     return Network(
         network.ids[:n_nodes],
         sources.astype(np.int32),
@@ -45,7 +45,7 @@ def null_search(network: Network, settings: Settings) -> Iterator[NullFronts]:
     if settings.operators == "guided":
         # One repair comes close to what noise has to offer, so large networks get a short search.
         count = int(np.clip(10_000 // network.n_edges, count, 8))
-        children = int(np.clip(80_000 // network.n_edges, 8, 192))
+        children = int(np.clip(80_000 // network.n_edges, 6, 192))
         population = min(children, 24)
         settings = replace(settings, population=population, generations=children // population)
     count = settings.nulls or (1 if settings.null_model == "gnm" else count)
@@ -63,12 +63,12 @@ def null_search(network: Network, settings: Settings) -> Iterator[NullFronts]:
             return
 
 
-def _random_pairs(n_nodes: int, n_edges: int, rng: np.random.Generator) -> tuple[Integers, Integers]:
-    """The edges of G(n, m), numbered without the nodes that it leaves isolated."""
+def _random_pairs(n_nodes: int, n_edges: int, rng: np.random.Generator) -> Indices:
+    """Both ends of each edge of G(n, m), numbered without the nodes that it leaves isolated."""
     pairs = rng.choice(n_nodes * (n_nodes - 1) // 2, n_edges, replace=False)
     larger = ((1 + np.sqrt(1 + 8 * pairs)) // 2).astype(np.int64)
     ends = np.unique([pairs - larger * (larger - 1) // 2, larger], return_inverse=True)[1]
-    return ends[0], ends[1]
+    return ends.astype(np.uint32)
 
 
 @kernel

@@ -36,7 +36,7 @@ def crowding(costs: Floats, rank: Integers) -> Floats:
 def dominates(point: Floats, costs: Floats) -> np.ndarray:
     """For each row, whether the point is nowhere worse and somewhere better, beyond rounding."""
     margin = 1e-9 * np.maximum(np.abs(costs), 1)
-    return (point <= costs + margin).all(axis=1) & (point < costs - margin).any(axis=1)
+    return np.asarray((point <= costs + margin).all(axis=1) & (point < costs - margin).any(axis=1))
 
 
 def reference_point(costs: Floats) -> Floats:

@@ -59,5 +59,5 @@ def max_modularity(front: Sequence[Solution], settings: Settings) -> Solution:
     """The front point of highest modularity, whether or not that is an objective of the run."""
     modularity = OBJECTIVES["modularity"]
     if modularity in settings.objectives:
-        return front[values_of(front)[:, settings.objectives.index(modularity)].argmax()]
+        return front[int(values_of(front)[:, settings.objectives.index(modularity)].argmax())]
     return max(front, key=lambda each: evaluate(each.network, each.labels[None], [modularity], "sum")[0, 0])

@@ -8,7 +8,7 @@ from paretoscope.arrays import Floats, Labels
 from paretoscope.blockmodel import Blocks, Costs, Votes, best_merges, count_blocks, fit, no_votes, sample
 from paretoscope.graph import Graph
 from paretoscope.moves import aggregate
-from paretoscope.rng import draw_seeds
+from paretoscope.rng import draw_seeds, next_seed
 
 ROUND_SWEEPS = 12
 MOST_ROUNDS = 20
@@ -41,7 +41,7 @@ def refine(graph: Graph, start: Labels, costs: Costs, seed: int) -> Refined:
     blocks = count_blocks(graph, labels)
     best, idle = -np.inf, 0
     for _ in range(MOST_ROUNDS):
-        doubt = sample(graph, labels, blocks, costs.evidence, ROUND_SWEEPS, no_votes(0), rng.integers(2**63))
+        doubt = sample(graph, labels, blocks, costs.evidence, ROUND_SWEEPS, no_votes(0), next_seed(rng))
         count = np.count_nonzero(blocks.sizes)
         labels, blocks = _merge(graph, labels, blocks, discounted(costs, doubt))
         now = fit(blocks, costs._replace(entropy=1.0))
@@ -51,7 +51,7 @@ def refine(graph: Graph, start: Labels, costs: Costs, seed: int) -> Refined:
             break
     sweeps = int(np.clip(20 * doubt * VOTING_SWEEPS, 4, VOTING_SWEEPS))
     votes = no_votes(graph.n_nodes)
-    sample(graph, labels, blocks, costs.evidence, sweeps, votes, rng.integers(2**63))
+    sample(graph, labels, blocks, costs.evidence, sweeps, votes, next_seed(rng))
     likeliest = votes.labels[np.arange(graph.n_nodes), votes.masses.argmax(axis=1)]
     return Refined(likeliest, _support(votes, likeliest), doubt)
 
@@ -80,7 +80,7 @@ def _merge(graph: Graph, labels: Labels, blocks: Blocks, costs: Costs) -> tuple[
             break
         members = np.where(merging, partners, numbers).astype(np.int32)
         labels = members[labels]
-        sizes, volumes, inners = (np.bincount(members, sums, len(numbers)) for sums in blocks)
+        sizes, volumes, inners = (np.bincount(members, sums, len(numbers)).astype(float) for sums in blocks)
         inners[partners[merging]] += joining[merging]
         blocks = Blocks(sizes, volumes, inners)
     return labels, blocks

@@ -13,6 +13,11 @@ def draw_seeds(rng: np.random.Generator, count: int) -> NDArray[np.int64]:
     return rng.integers(2**63, size=count)
 
 
+def next_seed(rng: np.random.Generator) -> int:
+    """A seed for one task."""
+    return int(rng.integers(2**63))
+
+
 @kernel
 def seeded(seed: int) -> State:
     """A new generator."""
