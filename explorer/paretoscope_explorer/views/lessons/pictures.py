@@ -53,7 +53,7 @@ class Pictures:
 
     def draw_selected(self) -> None:
         """Colour the network by the selected partition."""
-        state, selected = self._state, self._selected
+        state, selected = self._state, self._state.selected
         self.network.plot.show(state.network, state.positions, state.dark)
         if selected is not None:
             self.network.plot.paint(state.colouring(selected))
