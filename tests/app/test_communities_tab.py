@@ -126,5 +126,5 @@ def test_attribute_colours_match_communities_and_gaps_are_grey():
     assert by_kind[4] == communities.of_nodes(6)[5]
     assert len(set(by_kind)) == 4
     scale = shading.scale(np.array([2, np.nan, np.inf, 4]), 5)
-    assert scale.steps.tolist() == [0, -1, -1, 199, -1]
+    assert scale.steps.tolist() == [0, -1, -1, 179, -1]
     assert scale.notes == ["2", "no value", "inf", "4", "no value"]

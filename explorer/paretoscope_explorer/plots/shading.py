@@ -12,7 +12,7 @@ from paretoscope.communities.profile import attribute_codes
 from paretoscope.network import Network
 
 # Without its ends, which vanish on a dark and on a light card.
-_RAMP = Viridis256[45:245]
+_RAMP = Viridis256[65:245]
 _PACKED = np.array([int(colour[1:] + "ff", 16) for colour in (*_RAMP, NO_COMMUNITY)], np.uint32)
 
 
