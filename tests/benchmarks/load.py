@@ -13,7 +13,7 @@ from tests.app.driving import App, Server, chromium
 
 # Students' browsers run on their own machines. Here they share the server's cores, so they do not paint.
 NO_PAINTING = (
-    """() => { Bokeh.require("models/plots/plot_canvas").PlotView.prototype._actual_paint = () => {} }"""
+    """() => { Bokeh.require("models/plots/plot_canvas").PlotView.prototype._paint_levels = () => {} }"""
 )
 
 # Clicks buttons that match a selector in turn, at random moments, and times each until the server's answer

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import is_not
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from paretoscope_explorer.state.playback import HEAD_START_SECONDS, Chooser, Pla
 from paretoscope_explorer.state.store import watched
 
 MAX_PINS = 4
+NEWS_SECONDS = 0.3
+"""A quick search is heard from only this often, which leaves the page free for clicks."""
 _RUN = ("history", "snapshot", "null_fronts", "result", "max_min", "selected", "settings", "_run")
 
 
@@ -60,6 +63,7 @@ class State(Playback):
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         self._run: work.Run | None = None
+        self._heard_at = 0.0
         self._found: dict[str, Labels] = {}
 
     def close(self) -> None:
@@ -253,17 +257,22 @@ class State(Playback):
             self.jobs.start("correlations", steps, hear, lane=lane_for(self.network.n_edges))
 
     def _hear(self, progress: work.Progress) -> None:
-        self.stage = progress.stage
+        now = time.monotonic()
+        if self.history and progress.stage == self.stage != "" and now < self._heard_at + NEWS_SECONDS:
+            return
+        self.stage, self._heard_at = progress.stage, now
         if self.history and progress.history[-1].generation < self.history[-1].generation:
             return  # A reopened run is catching up.
         if not self.history or progress.history[-1] is not self.history[-1]:
             self.history = progress.history
+        before = self.snapshot, self.null_fronts, self.result
         self.param.update(null_fronts=progress.null_fronts or self.null_fronts, result=progress.result)
         if self._skipping:
             self.snapshot = self.history[-1]
         elif self.snapshot is None:
             self.snapshot = self.history[0]
-        self._picks_due = True
+        if any(map(is_not, before, (self.snapshot, self.null_fronts, self.result))):
+            self._picks_due = True
         if progress.result is not None:  # On a large network only now, so that the answer does not wait.
             self._find_references()
 
