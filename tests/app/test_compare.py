@@ -58,8 +58,7 @@ def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, t
     app.until(lambda: side_labels(app) == ["Infomap", "GN Fast"])
     assert sorted(set(app.data("quantiles")["y"])) == sorted(set(duel.dominance.y))
 
-    for name in ("NSGA-Net O8+O11 (as published)", "MOGA-Net"):
-        page.get_by_role("checkbox", name=name).click()
+    page.get_by_role("checkbox", name="GACD O8").click()
     page.get_by_role("button", name="Run an LFR sweep").click()
     expect(page.get_by_text("Mean, lowest and highest run")).to_be_visible(timeout=120_000)
     app.until(lambda: 0.1 in app.data("mixing curves")["mixing"])
@@ -99,7 +98,7 @@ def test_uploaded_runs_are_ranked_and_their_names_stay_text(app, tmp_path):
 
     with page.expect_download() as download:
         page.get_by_label("Download the tables as a workbook").click()
-    sheets = pd.read_excel(io.BytesIO(download.value.path().read_bytes()), None, engine="calamine")
+    sheets = pd.read_excel(io.BytesIO(download.value.path().read_bytes()), None, engine="openpyxl")
     assert sheets["Ranking by quality"]["algorithm"].tolist() == [TEX, MARKUP, "plain"]
 
     picker.set_input_files(

@@ -188,6 +188,9 @@ def main():
             if results.failed:
                 raise SystemExit(results.failures.to_string())
             runs[preset, nodes] = results.runs
+            # A trace follows the front's point of highest modularity, and only its last step is the pick.
+            steps = results.traces.query("algorithm == 'O8+O11'").groupby("problem")
+            print(f"\n{preset}, {nodes} nodes: O8+O11 without Max-Min, NMI {steps['nmi'].nth(-2).mean():.3f}")
         figure_2(runs[preset, arguments.nodes], preset, images / f"paper-figure-2-{preset}.png")
     figure_3(runs, images / "paper-figure-3.png")
 

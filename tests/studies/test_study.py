@@ -197,3 +197,14 @@ def test_a_folder_that_cannot_hold_runs_is_refused_before_the_first(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(ps.InputError, match="cannot be kept"):
         Study(KARATE, folder=tmp_path / "file").run()
+
+
+def test_exit_does_not_wait_for_a_run_under_way():
+    script = """
+        from concurrent.futures import wait
+        from paretoscope.studies.workers import Worker
+        worker = Worker()
+        wait([worker.submit(int)])
+        worker.submit(__import__("signal").pause)
+    """
+    subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True, timeout=120)
