@@ -4,6 +4,7 @@ import logging
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ from paretoscope.errors import InputError
 from paretoscope.jit import THREADS
 
 LARGE_EDGES = 30_000
+TURN_SECONDS = 0.05
 
 
 def _give_way() -> None:
@@ -23,7 +25,7 @@ def _give_way() -> None:
 
 
 Lane = ThreadPoolExecutor
-# Jobs take turns in a lane, one step at a time. Small jobs are mostly Python, so more threads would only
+# Jobs take turns in a lane, a few steps at a time. Small jobs are mostly Python, so more threads would only
 # take the interpreter from the pages. Large ones have a lane apart, so that they never hold up small ones.
 SMALL = Lane(2, "paretoscope-small")
 LARGE = Lane(max(THREADS, 4), "paretoscope-large", _give_way)
@@ -57,17 +59,21 @@ class _Job:
     outcomes: deque[Any] = field(default_factory=deque)
 
     def advance(self) -> None:
-        if self.stopped.is_set():
-            getattr(self.steps, "close", lambda: None)()
-            return
-        try:
-            outcome = next(self.steps, _END)
-        except Exception as error:
-            outcome = _Failure(explain(error))
-        self.outcomes.append(outcome)
-        self.news.set()
-        if outcome is not _END and not isinstance(outcome, _Failure) and threading.main_thread().is_alive():
-            self.lane.submit(self.advance)
+        """Take one turn. It lasts a while, or a job of short steps would fall behind one of long steps."""
+        until = time.monotonic() + TURN_SECONDS
+        while not self.stopped.is_set():
+            try:
+                outcome = next(self.steps, _END)
+            except Exception as error:
+                outcome = _Failure(explain(error))
+            self.outcomes.append(outcome)
+            self.news.set()
+            if outcome is _END or isinstance(outcome, _Failure) or not threading.main_thread().is_alive():
+                return
+            if time.monotonic() > until:
+                self.lane.submit(self.advance)
+                return
+        getattr(self.steps, "close", lambda: None)()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The generators that run as background jobs. They touch no state."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,6 +26,8 @@ from paretoscope.verdict import Evidence, gather_evidence
 from paretoscope_explorer.jobs import LARGE_EDGES
 from paretoscope_explorer.workers import Worker
 
+NEWS_SECONDS = 0.3
+"""Quick work is heard from only this often, which leaves the page free for clicks."""
 IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
 
@@ -110,8 +113,13 @@ def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
     if (known := _recall(network, study_key(settings))) is not None:
         yield known
         return
+    due = 0.0
     for study in study_correlations(network, settings):
-        yield _remember(network, study_key(settings), study) if study.finished else study
+        if study.finished:
+            yield _remember(network, study_key(settings), study)
+        elif time.monotonic() > due:
+            due = time.monotonic() + NEWS_SECONDS
+            yield study
 
 
 def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:

@@ -76,6 +76,7 @@ def test_from_a_file_to_a_chosen_point(app, tmp_path):
     row = nodes["name"].index(HOSTILE)
     page.mouse.move(*app.locate("Selected partition", nodes["x"][row], nodes["y"][row]), steps=2)
     expect(page.get_by_text(HOSTILE)).to_be_visible()
+    expect(page.get_by_text(f"Community {neighbour.labels[row]}")).to_be_visible()
 
 
 def test_playback_pins_settings_and_the_address(app):

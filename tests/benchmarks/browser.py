@@ -38,7 +38,7 @@ SHOWING = """() => {
     const rows = name => Bokeh.documents[0].get_model_by_name(name).get_length()
     const names = Bokeh.documents[0].get_model_by_name("Selected partition: nodes").data.name
     return names[0]?.startsWith("n") && rows("Selected partition: edges") && rows("Pareto front: points")
-        && Bokeh.documents[0].get_model_by_name("Selected partition: nodes").data.note[0]
+        && Bokeh.documents[0].get_model_by_name("Selected partition: notes").tags[0]
 }"""
 
 

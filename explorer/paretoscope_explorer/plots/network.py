@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from bokeh.events import DoubleTap, Tap
 from bokeh.models import (
+    ColumnDataSource,
+    CustomJSHover,
     HoverTool,
     Image,
     ImageRGBA,
@@ -98,7 +101,10 @@ class NetworkPlot:
         text.update(padding=(4, 2), border_radius=8, border_line_width=1)
         add(self._numbers, text)
         zoom = WheelZoomTool(speed=1 / 400)
-        hover = HoverTool(renderers=[nodes], tooltips="<b>@name</b><br>@note", limit=1)
+        self._notes = ColumnDataSource(name=f"{name}: notes")
+        note = CustomJSHover(args={"notes": self._notes}, code="return notes.tags[value]")
+        hover = HoverTool(renderers=[nodes], tooltips="<b>@name</b><br>@note{text}", limit=1)
+        hover.formatters = {"@note": note}
         self.figure.add_tools(PanTool(), zoom, hover)
         self.figure.toolbar.active_scroll = zoom
         self.figure.on_event(DoubleTap, lambda _: self.zoom_to())
@@ -192,4 +198,7 @@ class NetworkPlot:
             clear(self._numbers)
         else:
             self._numbers.data = badges(coat.colouring, coat.captions, self._scene.positions, sight)
-        return {"colour": coat.rgba[sight.live], "note": coat.notes(sight.live)}
+        # A column of text takes far longer to send than one of numbers with a short list beside it.
+        codes, notes = pd.factorize(np.array(coat.notes(sight.live), object))
+        self._notes.tags = notes.tolist()
+        return {"colour": coat.rgba[sight.live], "note": codes.astype(np.int32)}

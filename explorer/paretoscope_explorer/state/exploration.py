@@ -24,8 +24,6 @@ from paretoscope_explorer.state.playback import HEAD_START_SECONDS, Chooser, Pla
 from paretoscope_explorer.state.store import watched
 
 MAX_PINS = 4
-NEWS_SECONDS = 0.3
-"""A quick search is heard from only this often, which leaves the page free for clicks."""
 _RUN = ("history", "snapshot", "null_fronts", "result", "max_min", "selected", "settings", "_run")
 
 
@@ -258,7 +256,7 @@ class State(Playback):
 
     def _hear(self, progress: work.Progress) -> None:
         now = time.monotonic()
-        if self.history and progress.stage == self.stage != "" and now < self._heard_at + NEWS_SECONDS:
+        if self.history and progress.stage == self.stage != "" and now < self._heard_at + work.NEWS_SECONDS:
             return
         self.stage, self._heard_at = progress.stage, now
         if self.history and progress.history[-1].generation < self.history[-1].generation:

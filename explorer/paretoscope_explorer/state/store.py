@@ -80,8 +80,9 @@ class Store(param.Parameterized):
         """Hear from the jobs, play on and redraw. Returns whether another frame is needed."""
         self.jobs.deliver()
         moving = self._move()
-        while self._errands:
-            self._errands.pop(0)()
+        errands, self._errands = self._errands, []
+        for errand in errands:
+            errand()
         while due := [each for each in self._redraws if each.due and each.tab in (None, self.tab)]:
             for redraw in due:
                 redraw.due = False
@@ -89,7 +90,7 @@ class Store(param.Parameterized):
                     redraw.callback()
                 except Exception as error:  # One view's fault must not stop the others.
                     self.complain(explain(error))
-        return moving or bool(self.running)
+        return moving or bool(self.running or self._errands)
 
     def complain(self, message: str) -> None:
         self.message = message

@@ -70,27 +70,31 @@ class Partitions:
         state = self._state
         if state.network is None:
             return
-        for plot in (self._left, self._right):
-            plot.show(state.network, state.positions, state.dark)
-        selected, choice = state.selected, state.max_min.solution if state.max_min else None
+        self._left.show(state.network, state.positions, state.dark)
         last = self._painted.get(self._left)
         # While the front plays, the drawings follow at a pace that leaves the browser time for the front.
         if state.animating and time.monotonic() < self._resume and last and last[0] is state.positions:
             return
-        self._resume = time.monotonic() + 0.3
-
-        differ = (
-            None if selected is None or choice is None else differing_nodes(selected.labels, choice.labels)
-        )
-        marked = np.flatnonzero(
-            differ if differ is not None and self._marking and not state.animating else []
-        )
-        ringed = state.network.n_nodes <= RINGED_NODES or len(marked) <= FEW_RINGS
+        self._resume = time.monotonic() + 0.4
         confidence = self._confidence()
         doubt = (
             FAINT + (1 - FAINT) * confidence**4 if confidence is not None and state.fade_doubtful else None
         )
-        self._paint(self._left, selected, doubt, confidence)
+        self._paint(self._left, state.selected, doubt, confidence)
+        # The new colours go out alone, so that a click is answered before the rest is worked out.
+        state.on_next_frame(self._compare)
+
+    def _compare(self) -> None:
+        state = self._state
+        if state.network is None:
+            return
+        self._right.show(state.network, state.positions, state.dark)
+        selected, choice = state.selected, state.max_min.solution if state.max_min else None
+        differ = None
+        if selected is not None and choice is not None and not state.animating:
+            differ = differing_nodes(selected.labels, choice.labels)
+        marked = np.flatnonzero(differ if differ is not None and self._marking else [])
+        ringed = state.network.n_nodes <= RINGED_NODES or len(marked) <= FEW_RINGS
         self._paint(self._right, choice, None if ringed else np.where(np.asarray(differ), 1, FAINT), None)
         for plot in (self._left, self._right):
             plot.mark(marked if ringed else marked[:0])
@@ -106,7 +110,7 @@ class Partitions:
         self._headings[1].show(
             pieces.choice(
                 choice and communities(choice),
-                None if differ is None or state.animating else int(differ.sum()),
+                None if differ is None else int(differ.sum()),
                 self._marking,
                 ringed,
                 state.file_coordinates if state.has_coordinates else None,
