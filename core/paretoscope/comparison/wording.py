@@ -61,7 +61,8 @@ def test_sentence(duel: "Duel") -> str:
         finding = f"favours {duel.actor if test.outcome == 'actor' else duel.competitor}"
     one, other = duel.counts
     runs = f"{counted(one, 'run')} each" if one == other else f"{one:,} and {other:,} runs"
-    return f"Wilcoxon's {test.test} test {finding} (p = {test.p:.2g}, {runs})."
+    p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.2g}"
+    return f"Wilcoxon's {test.test} test {finding} ({p}, {runs})."
 
 
 def ranking_sentence(comparison: "Comparison") -> str:
