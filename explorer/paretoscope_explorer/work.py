@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -101,6 +101,16 @@ def lay_out(network: Network) -> Iterator[float | Floats]:
     if positions is None:
         positions = _remember(network, "layout", (yield from layout.settle(network)))
     yield positions
+
+
+def giving_way(steps: Iterator[Any], while_true: Callable[[], bool]) -> Iterator[Any]:
+    """Take the first step, and the rest only once some more urgent work is over."""
+    first = next(steps)
+    yield first
+    while while_true():
+        time.sleep(0.05)
+        yield first
+    yield from steps
 
 
 def study_key(settings: Settings) -> Hashable:

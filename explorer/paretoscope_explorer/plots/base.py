@@ -63,6 +63,10 @@ def inner_size(plot: Plot) -> tuple[int, int]:
         return 440, 320
 
 
+def tooltip(content: str) -> str:
+    return f'<div style="font-size: 13px">{content}</div>'
+
+
 def pane(plot: Plot) -> pn.pane.Bokeh:
     return pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
 

@@ -100,7 +100,9 @@ class FrontPlot:
         plot.add_glyph(self._labels, text)
 
         zoom = WheelZoomTool(speed=1 / 400)
-        plot.add_tools(PanTool(), zoom, HoverTool(renderers=hoverable, tooltips="@note", limit=1))
+        plot.add_tools(
+            PanTool(), zoom, HoverTool(renderers=hoverable, tooltips=base.tooltip("@note"), limit=1)
+        )
         plot.toolbar.active_scroll = zoom
         glide = CustomJS(args={"plot": plot}, code=asset("scripts/glide.js"))
         for source in (

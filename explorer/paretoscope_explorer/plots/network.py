@@ -28,7 +28,17 @@ from paretoscope.colours import NO_COMMUNITY, Colouring
 from paretoscope.network import Network
 from paretoscope_explorer.jobs import Jobs
 from paretoscope_explorer.plots.badges import badges
-from paretoscope_explorer.plots.base import FONT, MUTED, blank_plot, clear, empty_source, ink, pane, paper
+from paretoscope_explorer.plots.base import (
+    FONT,
+    MUTED,
+    blank_plot,
+    clear,
+    empty_source,
+    ink,
+    pane,
+    paper,
+    tooltip,
+)
 from paretoscope_explorer.plots.scene import LIVE_NODES, Scene, Sight
 
 _SHADES = [f"{MUTED}{alpha:02x}" for alpha in range(0, 256, 4)]
@@ -103,7 +113,7 @@ class NetworkPlot:
         zoom = WheelZoomTool(speed=1 / 400)
         self._notes = ColumnDataSource(name=f"{name}: notes")
         note = CustomJSHover(args={"notes": self._notes}, code="return notes.tags[value]")
-        hover = HoverTool(renderers=[nodes], tooltips="<b>@name</b><br>@note{text}", limit=1)
+        hover = HoverTool(renderers=[nodes], tooltips=tooltip("<b>@name</b><br>@note{text}"), limit=1)
         hover.formatters = {"@note": note}
         self.figure.add_tools(PanTool(), zoom, hover)
         self.figure.toolbar.active_scroll = zoom

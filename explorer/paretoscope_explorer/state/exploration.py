@@ -1,7 +1,7 @@
 """Opening networks and searching them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from operator import is_not
@@ -206,11 +206,18 @@ class State(Playback):
         self._next_frame = time.monotonic() + HEAD_START_SECONDS
         self.jobs.start(
             "search",
-            self._run.steps(until),
+            self._after_layout(self._run.steps(until)),
             self._hear,
             on_error=on_error or (lambda text: self.param.update(message=text, playing=False, stage="")),
             lane=lane_for(self.network.n_edges),
         )
+
+    def _after_layout(self, steps: Iterator[Any]) -> Iterator[Any]:
+        """A large network should be on screen before the cores go to refining anything else."""
+        assert self.network is not None
+        if self.network.n_edges <= LARGE_EDGES:
+            return steps
+        return work.giving_way(steps, lambda: "layout" in self.running)
 
     def _begin(self, settings: Settings, select: Chooser | None, play: bool) -> None:
         assert self.network is not None
@@ -250,7 +257,7 @@ class State(Playback):
         if not (
             same and ("correlations" in self.running or (self.correlations and self.correlations.finished))
         ):
-            steps = work.correlate(self.network, settings)
+            steps = self._after_layout(work.correlate(self.network, settings))
             hear = partial(setattr, self, "correlations")
             self.jobs.start("correlations", steps, hear, lane=lane_for(self.network.n_edges))
 
