@@ -46,7 +46,7 @@ def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quanti
         winner = {"actor": actor, "competitor": duel.competitor}.get(duel.dominance.outcome)
         if len(rivals) > 1:
             return colours[duel.competitor]
-        return ink(dark) if not shifted else MUTED if winner is None else colours[winner]
+        return colours[winner] if shifted and winner is not None else MUTED
 
     points = pd.concat(
         _points(duel, each, MOST_POINTS // len(duels), colours, None if len(duels) == 1 else hue(duel))
@@ -69,7 +69,7 @@ def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quanti
                 color="colour", line_width=2 if len(duels) < 10 else 1.2, line_alpha=0.85
             ),
             hv.Points([(at, at) for at in crossings if at is not None]).opts(
-                marker="diamond", size=15, fill_alpha=0, line_color=ink(dark), line_width=1.5
+                marker="diamond", size=15, fill_alpha=0, line_color=MUTED, line_width=2
             ),
             hv.Points(points, ["x", "y"], list(points.columns[2:])).opts(
                 color="colour", size="size", fill_alpha=0.75, line_width=0.8
