@@ -134,7 +134,7 @@ def fit(blocks: Blocks, costs: Costs) -> float:
 
 @kernel
 def best_merges(between_blocks: Graph, blocks: Blocks, costs: Costs) -> tuple[Integers, Floats]:
-    """For each community, the one to merge with for the best fit (or itself), and the edge ends between them."""
+    """For each community, its best partner for a merge (or itself), and the edge ends between them."""
     indptr, indices, weights, _ = between_blocks
     sizes, volumes, inners = blocks
     _, total, cut, between, apart = _totals(blocks)
@@ -262,7 +262,7 @@ def _vote(votes: Votes, node: int, label: int, mass: float) -> None:
 
 @kernel
 def unexplained_triangles(graph: Graph, labels: Labels, blocks: Blocks, seed: int) -> float:
-    """The mean clustering coefficient, less what the model expects of it, from a sample of neighbour pairs."""
+    """The mean clustering coefficient less the model's own, from a sample of neighbour pairs."""
     indptr, indices, _, strengths = graph
     state = seeded(seed)
     _, _, cut, between, _ = _totals(blocks)

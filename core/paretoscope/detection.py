@@ -3,7 +3,8 @@
 from collections.abc import Generator, Iterable, Sequence
 
 from paretoscope.history import History
-from paretoscope.jit import in_background
+from paretoscope.jit import in_background, is_cached
+from paretoscope.moves import offspring
 from paretoscope.network import Network
 from paretoscope.nulls import NullFronts, null_search
 from paretoscope.recommendation import recommend
@@ -12,6 +13,11 @@ from paretoscope.search import search
 from paretoscope.settings import Settings
 from paretoscope.solution import Snapshot
 from paretoscope.verdict import Evidence, gather_evidence, give_verdict
+
+
+def needs_compiling() -> bool:
+    """Whether the first run will be slow to start."""
+    return not is_cached(offspring)
 
 
 def run(network: Network, settings: Settings, snapshots: Iterable[Snapshot] | None = None) -> Result:

@@ -37,7 +37,7 @@ def unit_mean(weights: Floats | None) -> Floats:
     """Weights rescaled to mean 1; empty if they are all the same."""
     if weights is None or weights.min() == weights.max():
         return np.empty(0)
-    scaled = weights / weights.max()
+    scaled = np.maximum(weights / weights.max(), 1e-100)  # Kernels take a sum of 0 to mean no edge.
     # Dropping the last bits makes the same weights in another unit break ties the same way.
     mantissas, exponents = np.frexp(scaled / scaled.mean())
     return np.ldexp(np.round(mantissas * 2.0**42) / 2.0**42, exponents)

@@ -1,6 +1,6 @@
 """How kernels are compiled, and the one thread pool that runs them.
 
-Kernels are serial and release the GIL: numba's own `parallel=True` aborts the process when two threads use it.
+Kernels are serial and release the GIL: numba's `parallel=True` aborts the process when two threads use it.
 numba's cache misses edits to a callee in another file, so a kernel calls only kernels of its own file and
 those of `rng`.
 """
@@ -28,11 +28,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-def needs_compiling() -> bool:
-    """Whether the search has no machine code on disk yet, so that its first run will be slow to start."""
-    from paretoscope.moves import offspring
-
-    return not any(Path(cast(Any, offspring).stats.cache_path).glob("moves.offspring-*.nbc"))
+def is_cached(compiled: Any) -> bool:
+    """Whether a kernel has machine code on disk."""
+    module = compiled.__module__.rpartition(".")[2]
+    return any(Path(compiled.stats.cache_path).glob(f"{module}.{compiled.__name__}-*.nbc"))
 
 
 def _start_pool() -> None:
@@ -76,7 +75,7 @@ def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> 
 def in_background(steps: Generator[None, None, Outcome]) -> Iterator[Callable[[], Outcome]]:
     """Work through a generator on a spare core, and give a function that fetches what it returns.
 
-    If no core was spare, that function does the work itself. Leaving the block ends the work at its next step.
+    If no core was spare, that function does the work itself. Leaving the block ends it at the next step.
     """
     abandoned = threading.Event()
 

@@ -14,6 +14,7 @@ from paretoscope.rng import State, permutation, seeded, uniform
 OVERLAID_SHARE = 0.3
 DISSOLVED_SHARE = 0.08
 _MERGE_SWEEPS = 4.0
+_MANY_COMMUNITIES = 1000
 
 
 @kernel
@@ -82,7 +83,9 @@ def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: 
     count = unmerged = _compact(labels)
     upper_graph, upper_masses, upper = graph, masses, labels
     while True:
-        upper_graph, upper_masses = aggregate(upper_graph, upper_masses, upper, count)
+        # Among many communities, most links are far too weak to pay for a merge, and only slow it down.
+        cutoff = price / 2 if count > _MANY_COMMUNITIES else 0.0
+        upper_graph, upper_masses = aggregate(upper_graph, upper_masses, upper, count, cutoff)
         upper = np.arange(count).astype(np.int32)
         if not _move_nodes(upper_graph, upper_masses, price, upper, _MERGE_SWEEPS, state):
             break
@@ -177,6 +180,28 @@ def pair_up_singletons(graph: Graph, labels: Labels) -> None:
 
 
 @kernel
+def connected_pieces(graph: Graph, labels: Labels) -> Labels:
+    """Split each community into the pieces that its own edges hold together."""
+    indptr, indices, _, _ = graph
+    pieces, stack = np.full(len(labels), -1, np.int32), np.empty(len(labels), np.uint32)
+    count = 0
+    for first in range(len(labels)):
+        if pieces[first] >= 0:
+            continue
+        pieces[first], stack[0], height = count, first, 1
+        while height:
+            height -= 1
+            node = stack[height]
+            for entry in range(indptr[node], indptr[node + 1]):
+                neighbour = indices[entry]
+                if labels[neighbour] == labels[first] and pieces[neighbour] < 0:
+                    pieces[neighbour], stack[height] = count, neighbour
+                    height += 1
+        count += 1
+    return pieces
+
+
+@kernel
 def _visiting_order(n_nodes: int, state: State) -> Indices:
     """Short runs of consecutive nodes in random order: the runs keep a large graph's rows in the cache."""
     run = 1 + n_nodes // 2048
@@ -203,38 +228,56 @@ def _compact(labels: Labels) -> int:
 
 
 @kernel
-def aggregate(graph: Graph, masses: Floats, labels: Labels, count: int) -> tuple[Graph, Floats]:
+def aggregate(
+    graph: Graph, masses: Floats, labels: Labels, count: int, cutoff: float
+) -> tuple[Graph, Floats]:
     """The graph with a node for each community, and the communities' masses.
 
-    Its strengths are the weights inside the communities, counted from both ends.
+    Its strengths are the weights inside the communities, counted from both ends. Links that weigh less than
+    `cutoff` times the product of their ends' masses are left out.
     """
-    indptr, indices, weights, _ = graph
-    first = np.full(count, -1, np.int32)
-    following = np.empty(len(labels), np.int32)
     totals, inners = np.zeros(count), np.zeros(count)
     for node in range(len(labels)):
-        following[node] = first[labels[node]]
-        first[labels[node]] = node
         totals[labels[node]] += masses[node]
-    room = min(len(indices), count * count) + 1
+    starts, grouped_labels, grouped_weights = _group_edge_ends(graph, labels, count)
+    room = min(len(graph.indices), count * count) + 1
     row_starts, neighbours, sums = np.zeros(count + 1, np.uint32), np.empty(room, np.uint32), np.empty(room)
     links, linked = np.zeros(count), np.empty(count + 1, np.uint32)
     used = 0
     for community in range(count):
         found = 0
-        node = first[community]
-        while node >= 0:
-            for entry in range(indptr[node], indptr[node + 1]):
-                label = np.uint32(labels[indices[entry]])
-                linked[np.uint32(found)] = label
-                found += links[label] == 0
-                links[label] += weights[entry] if len(weights) else 1.0
-            node = following[node]
+        for entry in range(starts[community], starts[community + 1]):
+            label = grouped_labels[entry]
+            linked[np.uint32(found)] = label
+            found += links[label] == 0
+            links[label] += grouped_weights[entry] if len(grouped_weights) else 1.0
         inners[community] = links[community]
         for place in range(found):
             label = linked[place]
             neighbours[np.uint32(used)], sums[np.uint32(used)] = label, links[label]
-            used += label != community
+            used += (label != community) & (links[label] >= cutoff * totals[community] * totals[label])
             links[label] = 0
         row_starts[community + 1] = used
     return Graph(row_starts, neighbours[:used], sums[:used], inners), totals
+
+
+@kernel
+def _group_edge_ends(graph: Graph, labels: Labels, count: int) -> tuple[Indices, Indices, Floats]:
+    """CSR rows by community, of the far ends' labels. Reading the graph in its own order spares the cache."""
+    indptr, indices, weights, _ = graph
+    starts = np.zeros(count + 1, np.uint32)
+    for node in range(len(labels)):
+        starts[labels[node] + 1] += indptr[node + 1] - indptr[node]
+    for community in range(count):
+        starts[community + 1] += starts[community]
+    cursors = starts.copy()
+    far_labels, far_weights = np.empty(len(indices), np.uint32), np.empty(len(weights))
+    for node in range(len(labels)):
+        cursor = cursors[labels[node]]
+        for entry in range(indptr[node], indptr[node + 1]):
+            far_labels[np.uint32(cursor)] = labels[indices[entry]]
+            if len(weights):
+                far_weights[np.uint32(cursor)] = weights[entry]
+            cursor += 1
+        cursors[labels[node]] = cursor
+    return starts, far_labels, far_weights

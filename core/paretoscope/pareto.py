@@ -16,7 +16,7 @@ def ranks(costs: Floats) -> Integers:
 
 
 def crowding(costs: Floats, rank: Integers) -> Floats:
-    """NSGA-II's crowding distance: the box between a point's neighbours of equal rank; infinite at the ends."""
+    """NSGA-II's crowding: the box between a point's neighbours of equal rank; infinite at the ends."""
     distance = np.zeros(len(costs))
     counts = np.bincount(rank)
     lasts = np.cumsum(counts) - 1

@@ -38,21 +38,20 @@ class MaxMin:
 
 def max_min(front: Sequence[Solution], null_fronts: Sequence[Floats], settings: Settings) -> MaxMin:
     """The front point farthest from its nearest point on any null front."""
-    values, pooled = values_of(front), np.concatenate(null_fronts)
+    values = values_of(front)
     units = np.ones(values.shape[1])
     if settings.distance == "scaled":
-        spans = np.ptp(np.concatenate([values, pooled]), axis=0)
+        spans = np.ptp(np.concatenate([values, *null_fronts]), axis=0)
         units = np.where(spans > 0, spans, 1)
-    distances = np.linalg.norm((values[:, None] - pooled) / units, axis=2)
-    firsts = np.cumsum([0, *map(len, null_fronts[:-1])])
-    winners = np.minimum.reduceat(distances, firsts, axis=1).argmax(axis=0)
-    best = int(distances.min(axis=1).argmax())
-    return MaxMin(
-        front[best],
-        distances.min(axis=1),
-        pooled[distances.argmin(axis=1)],
-        np.bincount(winners, minlength=len(front)) / len(null_fronts),
-    )
+    distances, nearest = np.full(len(front), np.inf), np.empty_like(values)
+    wins = np.zeros(len(front))
+    for null in null_fronts:
+        gaps = np.linalg.norm((values[:, None] - null) / units, axis=2)
+        closest = gaps.min(axis=1)
+        wins[closest.argmax()] += 1
+        closer = closest < distances
+        distances[closer], nearest[closer] = closest[closer], null[gaps.argmin(axis=1)[closer]]
+    return MaxMin(front[int(distances.argmax())], distances, nearest, wins / len(null_fronts))
 
 
 def max_modularity(front: Sequence[Solution], settings: Settings) -> Solution:

@@ -9,6 +9,7 @@ from paretoscope.arrays import Floats
 from paretoscope.blockmodel import Blocks, Costs, count_blocks, fit, unexplained_triangles
 from paretoscope.graph import Graph, graph_from_edges
 from paretoscope.jit import parallel_map
+from paretoscope.moves import connected_pieces
 from paretoscope.network import Network
 from paretoscope.picks import max_modularity
 from paretoscope.refinement import confidence_in, discounted, refine
@@ -76,7 +77,7 @@ def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
     # Where nodes are in doubt, the likeliest labels fit a little worse than a local optimum does.
     if fits[winner] + doubt * graph.n_nodes / 2 < fit(blocks[best], costs) - 1e-6:
         return unrefined(best)
-    solution = make_solution(network, chains[winner].labels, settings)
+    solution = make_solution(network, connected_pieces(graph, chains[winner].labels), settings)
     origin = next((point for point in front if point.id == solution.id), origins[winner])
     return Recommendation(solution, origin, chains[winner].confidence)
 

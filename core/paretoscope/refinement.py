@@ -73,7 +73,7 @@ def _merge(graph: Graph, labels: Labels, blocks: Blocks, costs: Costs) -> tuple[
     numbers = np.arange(len(blocks.sizes), dtype=np.int32)
     between, members = graph, labels
     while np.count_nonzero(blocks.sizes) > 2:
-        between = aggregate(between, between.strengths, members, len(numbers))[0]
+        between = aggregate(between, between.strengths, members, len(numbers), 0.0)[0]
         partners, joining = best_merges(between, blocks, costs)
         merging = (partners[partners] == numbers) & (partners < numbers)
         if not merging.any():

@@ -1,6 +1,9 @@
+import os
 import time
+from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import Error as BrowserError
 
 from paretoscope_explorer.state import State
 from tests.app.driving import PATIENCE, App, Server, chromium
@@ -14,12 +17,18 @@ def server():
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as launched:
+    with ExitStack() as stack:
+        try:
+            launched = stack.enter_context(chromium())
+        except BrowserError:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Install Chromium, or run `playwright install chromium`, to test the page.")
         yield launched
 
 
 @pytest.fixture
-def app(server, browser):
+def app(browser, server):
     """A tab, not yet opened. A console error, a server traceback or an outside request fails the test."""
     tab = App(browser, server.url)
     yield tab

@@ -72,6 +72,13 @@ def test_plain_cases_get_the_plain_answer(graph, expected, has_communities):
     assert all(0.5 < chance <= 1 for chance in result.confidence.values())
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_recommended_communities_are_connected(seed):
+    graph = nx.les_miserables_graph()
+    partition = ps.detect(ps.read(graph, weight=False), seed=seed).partition
+    assert all(nx.is_connected(graph.subgraph(members)) for members in communities_of(partition))
+
+
 def test_weights_alone_can_hold_the_communities():
     rng = np.random.default_rng(0)
     pairs = nx.complete_graph(60).edges
@@ -112,7 +119,9 @@ def test_the_sampler_keeps_its_sums_and_proposed_merges_raise_the_fit():
     for kept, recounted in zip(blocks, count_blocks(graph, labels), strict=True):
         assert kept[: len(recounted)] == pytest.approx(recounted, abs=1e-9)
     blocks = count_blocks(graph, start)
-    partners, _ = best_merges(aggregate(graph, graph.strengths, start, len(blocks.sizes))[0], blocks, costs)
+    partners, _ = best_merges(
+        aggregate(graph, graph.strengths, start, len(blocks.sizes), 0.0)[0], blocks, costs
+    )
     merges = [(one, other) for one, other in enumerate(partners.tolist()) if one != other]
     assert merges
     for one, other in merges:

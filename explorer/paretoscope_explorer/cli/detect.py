@@ -4,9 +4,9 @@ import argparse
 import sys
 from collections.abc import Iterator
 
+from paretoscope.detection import needs_compiling
 from paretoscope.detection import run as run_detection
 from paretoscope.errors import InputError
-from paretoscope.jit import needs_compiling
 from paretoscope.network import Network
 from paretoscope.picks import PICKS
 from paretoscope.reading import read

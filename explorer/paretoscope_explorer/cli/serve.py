@@ -8,8 +8,8 @@ import threading
 import webbrowser
 from typing import Any, cast
 
+from paretoscope.detection import needs_compiling
 from paretoscope.errors import InputError
-from paretoscope.jit import needs_compiling
 from paretoscope.reading import read
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 

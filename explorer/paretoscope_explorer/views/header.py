@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from paretoscope.jit import needs_compiling
+from paretoscope.detection import needs_compiling
 from paretoscope.network import Network
 from paretoscope.report import counted
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
