@@ -144,6 +144,7 @@ def test_file_coordinates_doubt_and_a_constant_objective(app, tmp_path):
     app.upload(tmp_path / "clique.graphml")
     button(app, "Use the file’s coordinates").click()
     app.until(lambda: app.data("Selected partition: nodes")["x"] == pytest.approx(np.linspace(-1, 1, 6)))
+    button(app, "As published").click()  # Its random partitions have no lone nodes, so all are cliques.
     expect(page.locator(".heatmap")).to_contain_text("undefined")
 
 
