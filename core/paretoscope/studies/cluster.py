@@ -16,7 +16,7 @@ def run_on_cluster(tasks: Mapping[str, Task], scheduler: str) -> Runner:
     try:
         import distributed
     except ImportError:
-        raise InputError("A scheduler needs Dask: pip install 'paretoscope[dask]'.") from None
+        raise InputError("A scheduler needs Dask: pip install distributed.") from None
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
