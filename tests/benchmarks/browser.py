@@ -152,7 +152,7 @@ def measure_plain(browser, path):
             page.wait_for_function("seen.paints > 0")
             figures["frames"] = frames_a_second(page, 3)
         except PageTimeout:
-            pass
+            assert not (faults := server.take_faults()), f"The plain page failed, and was not slow: {faults}"
         page.close()
     return figures
 
