@@ -106,7 +106,9 @@ class Contest:
         self._changed()
 
     def _conclude(self) -> None:
-        self._rank_study()
+        # A ranking under way is shown first, and calls this again: replacing it would delay the first plot.
+        if not self.running and RANKING not in self.state.running:
+            self._rank_study()
         self._changed()
 
     def _rank_study(self) -> None:
@@ -165,10 +167,11 @@ class Contest:
             self.state.complain(message)
             if self.findings is not None and self.findings.question.runs is question.runs:
                 self._questions[self.uploading] = self.findings.question
+            self._conclude()
 
         roster = [each.name for each in self.plan.roster]
         steps = once(find, question, self._focus, self.findings, roster, self.state.dark)
-        self.state.jobs.start(RANKING, steps, found, on_error=failed, lane=LARGE)
+        self.state.jobs.start(RANKING, steps, found, on_done=self._conclude, on_error=failed, lane=LARGE)
 
     def _changed(self) -> None:
         for ask in self._asks:
