@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 import panel as pn
 
+path = sys.argv[1]  # Only while the script runs are these its own arguments.
 hv.extension("bokeh")
 rng = np.random.default_rng(0)
 buttons = {name: pn.widgets.Button(label=name) for name in ("Open", "Recolour", "Play")}
@@ -24,7 +25,7 @@ def named(name):
 
 
 def open_file(_):
-    network = nx.read_edgelist(sys.argv[1], delimiter=",", comments="source")
+    network = nx.read_edgelist(path, delimiter=",", comments="source")
     network = nx.convert_node_labels_to_integers(network)
     graph = hv.Graph.from_networkx(network, nx.spring_layout, seed=0)
 
