@@ -24,7 +24,7 @@ WATCH = """name => {
     const plot = Bokeh.documents[0].get_model_by_name(name)
     const seen = window.seen = {paints: 0, last: 0, pressed: 0}
     let changed = false
-    for (const {data_source: source} of plot.renderers) {
+    for (const {data_source: source} of plot.renderers.map(each => each.node_renderer ?? each)) {
         source.change.connect(() => { changed = true })
         source.patching.connect(() => { changed = true })
     }
