@@ -10,6 +10,7 @@ from tests.benchmarks import suites
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", help="holds NAME.edges and NAME.labels")
+    parser.add_argument("--suites", nargs="*", choices=suites.LFR_SUITES, default=suites.LFR_SUITES)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--detectors", nargs="+", choices=suites.DETECTORS, default=suites.DETECTORS)
     arguments = parser.parse_args()
@@ -20,7 +21,7 @@ def main():
         return pd.Series({name: suites.ami_of_partition(each, truth) for name, each in found.items()})
 
     table = {}
-    for suite in suites.LFR_SUITES:
+    for suite in arguments.suites:
         table[suite] = pd.DataFrame(
             scores(each, 0) for each in suites.lfr_suite(suite, arguments.seeds)
         ).mean()
