@@ -10,7 +10,7 @@ _SLOT_BYTES = 16  # A place in a population and in a front.
 
 
 class History:
-    """Keeps every generation while they fit the budget, and then evenly spaced ones with the first and last."""
+    """Keeps every generation while they fit, and then evenly spaced ones with the first and last."""
 
     def __init__(self, budget: int = HISTORY_BYTES) -> None:
         self.snapshots: tuple[Snapshot, ...] = ()

@@ -32,8 +32,8 @@ def lfr(
         raise InputError(f"Mixing must be from 0 to 1, not {mixing}.")
     if not (1 < sizes[0] <= sizes[1] <= n_nodes <= MAX_LFR_NODES and 1 < mean_degree < max_degree < n_nodes):
         raise InputError(
-            f"An LFR network needs community sizes and degrees below its node count, at most {MAX_LFR_NODES:,} "
-            "nodes, and a mean degree below the largest."
+            "An LFR network needs community sizes and degrees below its node count, "
+            f"at most {MAX_LFR_NODES:,} nodes, and a mean degree below the largest."
         )
     import networkit
 

@@ -42,7 +42,7 @@ class Settings:
     population: int | None
     """None lets the operators choose."""
     generations: int | None
-    """Exactly this many after the random start. None is 200 for locus genes; guided search stops by itself."""
+    """Exactly this many after the random start. None is 200 for locus genes; guided search settles."""
     nulls: int | None
     """How many null networks Max-Min uses. None chooses by the null model and the network's size."""
     combine: str
