@@ -4,17 +4,16 @@ python -m tests.benchmarks.load [class] [neighbour] [memory] [--tabs 30] [--seco
 """
 
 import argparse
+import asyncio
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
 
 from tests.app.driving import App, Server, chromium
-
-# Students' browsers run on their own machines. Here they share the server's cores, so they do not paint.
-NO_PAINTING = (
-    """() => { Bokeh.require("models/plots/plot_canvas").PlotView.prototype._paint_levels = () => {} }"""
-)
+from tests.benchmarks.students import hold_class
 
 # Clicks buttons that match a selector in turn, at random moments, and times each until the server's answer
 # has marked it as pressed.
@@ -48,7 +47,6 @@ def in_lessons(browser, server):
     app = App(browser, server.url, size=(1280, 720))
     app.page.goto(server.url + "?network=karate")
     app.page.get_by_role("tab", name="Lessons").wait_for()
-    app.page.evaluate(NO_PAINTING)
     app.tab("Lessons")
     app.page.locator(".lesson-list button").first.click()
     app.page.locator(LESSON_READY).wait_for()
@@ -71,14 +69,21 @@ def summary(waits):
 
 
 def whole_class(browser, server, arguments):
-    apps = [in_lessons(browser, server) for _ in range(arguments.tabs)]
-    start, before = time.monotonic(), server.cpu_seconds()
-    waits = click_for(apps, arguments.seconds, pause=10)
-    cores = (server.cpu_seconds() - before) / (time.monotonic() - start)
-    print(f"{len(apps)} tabs, a new lesson every 10 s: {summary(waits)} (target 1,000); {cores:.2f} cores")
-    for app in apps:
-        app.page.locator(LESSON_READY).wait_for()
-    return apps
+    """One tab is Chromium, and the others are sessions without a browser."""
+    app, seated = in_lessons(browser, server), threading.Event()
+    with ThreadPoolExecutor(1) as thread:
+        start = time.monotonic()
+        others = thread.submit(
+            asyncio.run, hold_class(server.url, arguments.tabs - 1, arguments.seconds, 10, seated.set)
+        )
+        seated.wait()
+        print(f"{arguments.tabs} tabs joined in {time.monotonic() - start:.0f} s; a new lesson every 10 s")
+        own = click_for([app], arguments.seconds, pause=3)
+        marked, ready = np.transpose(others.result())
+    print(f"Click answered: {summary(marked)} (target 1,000)")
+    print(f"Lesson ready: {summary(ready)}")
+    print(f"Click answered in Chromium, every 3 s: {summary(own)}")
+    return [app]
 
 
 def huge_neighbour(browser, server, arguments):
