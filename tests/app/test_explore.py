@@ -159,3 +159,12 @@ def test_the_tab_fits_the_window(app, size):
         assert card.evaluate("card => card.scrollWidth - card.clientWidth") == 0
         box = card.bounding_box()
         assert box["y"] + box["height"] <= size[1]
+
+
+def test_the_page_says_when_leiden_dominates_the_front(app):
+    page = app.open("?network=les-miserables&pair=O8,O9&generations=0").page
+    expect(page.locator(".beaten").first).to_contain_text("Leiden dominates")
+    page.get_by_role("button", name="Run longer").click()
+    expect(page.get_by_text("It wins against")).to_be_visible()
+    expect(page.get_by_label("Generation", exact=True)).to_have_value("10")
+    expect(page.locator(".beaten")).to_have_count(0)
