@@ -2,10 +2,13 @@
 
 import gc
 import importlib
+import logging
 import sys
 import threading
 from collections import deque
 from functools import cache
+
+from tornado.websocket import WebSocketClosedError
 
 from paretoscope.agreement import agreement
 from paretoscope.settings import make_settings
@@ -21,7 +24,13 @@ def prepare() -> None:
     # A page gives up the interpreter at every array operation, and by default waits 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(20_000)  # Building a page makes many objects and little garbage.
+    logging.getLogger("asyncio").addFilter(_is_worth_logging)
     threading.Thread(target=_warm_up, name="paretoscope-warm-up", daemon=True).start()
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """Panel leaves some writes unawaited, so a tab that closes in mid-frame would print a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
 
 
 def _warm_up() -> None:
