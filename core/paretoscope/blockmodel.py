@@ -10,7 +10,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.graph import Graph
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 from paretoscope.rng import below, seeded, uniform
 
 CANDIDATES = 4
@@ -83,7 +83,7 @@ def count_blocks(graph: Graph, labels: Labels) -> Blocks:
     return Blocks(sizes, volumes, inners)
 
 
-@kernel
+@subroutine
 def _likelihood(ends: float, volume_pairs: float, node_pairs: float, total: float, costs: Costs) -> float:
     """The log-likelihood of some edges at a rate of their own. Ends and pairs count both directions."""
     if min(ends, volume_pairs) < 1e-6 or node_pairs == 0:
@@ -95,13 +95,13 @@ def _likelihood(ends: float, volume_pairs: float, node_pairs: float, total: floa
     return costs.evidence * poisson + costs.fullness * fullness
 
 
-@kernel
+@subroutine
 def _pairs_within(size: float, volume: float) -> float:
     """Pairs of volume inside a community, less those of a node with itself, which no edge can join."""
     return volume * volume * (size - 1) / size
 
 
-@kernel
+@subroutine
 def _block_term(size: float, volume: float, inner: float, total: float, costs: Costs) -> float:
     if size == 0:
         return 0.0
@@ -247,7 +247,7 @@ def sample(
     return doubt / (sweeps * len(labels))
 
 
-@kernel
+@subroutine
 def _vote(votes: Votes, node: int, label: int, mass: float) -> None:
     """Add to a candidate. A new one takes the place of the weakest."""
     weakest = 0

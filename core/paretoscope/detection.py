@@ -2,9 +2,9 @@
 
 from collections.abc import Generator, Iterable, Sequence
 
+from paretoscope.compiling import compile_kernels
 from paretoscope.history import History
-from paretoscope.jit import in_background, is_cached
-from paretoscope.moves import offspring
+from paretoscope.jit import in_background
 from paretoscope.network import Network
 from paretoscope.nulls import NullFronts, null_search
 from paretoscope.recommendation import recommend
@@ -15,13 +15,9 @@ from paretoscope.solution import Snapshot
 from paretoscope.verdict import Evidence, gather_evidence, give_verdict
 
 
-def needs_compiling() -> bool:
-    """Whether the first run will be slow to start."""
-    return not is_cached(offspring)
-
-
 def run(network: Network, settings: Settings, snapshots: Iterable[Snapshot] | None = None) -> Result:
     """Search, compare with null networks and conclude. To show progress, pass in a wrapped `search`."""
+    compile_kernels()
     # The nulls do not depend on the search, and side by side the two keep the cores busiest.
     with in_background(_study_chance(network, settings)) as chance:
         history = History()

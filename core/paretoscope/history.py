@@ -19,14 +19,18 @@ class History:
         self._uses: Counter[Solution] = Counter()
         self._slots = 0
 
+    @property
+    def nbytes(self) -> int:
+        labels = next((solution.labels.nbytes for solution in self._uses), 0)
+        return len(self._uses) * (labels + _SOLUTION_BYTES) + self._slots * _SLOT_BYTES
+
     def append(self, snapshot: Snapshot) -> None:
         self._uses.update(snapshot.population)
         self._slots += len(snapshot.population)
         kept = [*self.snapshots, snapshot]
         if len(kept) > 2 and kept[-2].generation % self._stride:
             self._release(kept.pop(-2))
-        solution_bytes = snapshot.population[0].labels.nbytes + _SOLUTION_BYTES
-        while len(kept) > 2 and len(self._uses) * solution_bytes + self._slots * _SLOT_BYTES > self._budget:
+        while len(kept) > 2 and self.nbytes > self._budget:
             self._stride *= 2
             for between in [each for each in kept[1:-1] if each.generation % self._stride]:
                 kept.remove(between)

@@ -1,11 +1,11 @@
 """How kernels are compiled, and the one thread pool that runs them.
 
 Kernels are serial and release the GIL: numba's `parallel=True` aborts the process when two threads use it.
-numba's cache misses edits to a callee in another file, so a kernel calls only kernels of its own file and
-those of `rng`.
+numba's cache misses edits to a callee in another file, so a kernel calls only into its own file and `rng`.
 """
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Item = TypeVar("Item")
@@ -21,17 +22,25 @@ Outcome = TypeVar("Outcome")
 
 THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 """Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function at its first call and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """A function for kernels to call. Having no entry from Python, it compiles in about half the time."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 def is_cached(compiled: Any) -> bool:
-    """Whether a kernel has machine code on disk."""
-    module = compiled.__module__.rpartition(".")[2]
-    return any(Path(compiled.stats.cache_path).glob(f"{module}.{compiled.__name__}-*.nbc"))
+    """Whether a kernel has machine code on disk, for this Python and no older than its source."""
+    source = Path(compiled.py_func.__code__.co_filename)
+    indexes = f"{source.stem}.{compiled.__name__}-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
+    written = [index.stat().st_mtime for index in Path(compiled.stats.cache_path).glob(indexes)]
+    return max(written, default=0) >= source.stat().st_mtime
 
 
 def _start_pool() -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Indices, Integers, Labels
 from paretoscope.graph import Graph
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 from paretoscope.rng import State, below, random_bits, seeded, uniform
 
 CROSSOVER_RATE = 0.6
@@ -19,7 +19,7 @@ def random_partitions(graph: Graph, seeds: Integers, multiscale: bool) -> Labels
     return decode(random_genotypes(graph, seeds, MOST_SELF_LINKS if multiscale else 0.0))
 
 
-@kernel
+@subroutine
 def _random_neighbour(indptr: Indices, indices: Indices, node: int, state: State) -> int:
     return indices[indptr[node] + below(state, indptr[node + 1] - indptr[node])]
 

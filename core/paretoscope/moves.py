@@ -8,7 +8,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Indices, Integers, Labels
 from paretoscope.graph import Graph
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 from paretoscope.rng import State, permutation, seeded, uniform
 
 OVERLAID_SHARE = 0.3
@@ -51,7 +51,7 @@ def louvain(graph: Graph, resolution: float, sweeps: float, seed: int) -> Labels
     return offspring(graph, masses, kinds, prices, singletons, np.array([float(sweeps)]), np.array([seed]))[0]
 
 
-@kernel
+@subroutine
 def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> None:
     """Overlay some of the father's communities on the mother's, and dissolve a few of the rest."""
     n_nodes = len(child)
@@ -76,7 +76,7 @@ def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> N
         child[node] = label
 
 
-@kernel
+@subroutine
 def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State) -> None:
     """Move nodes, and then whole communities level by level, in place."""
     _move_nodes(graph, masses, price, labels, sweeps, state)
@@ -96,7 +96,7 @@ def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: 
         _move_nodes(graph, masses, price, labels, sweeps, state)
 
 
-@kernel
+@subroutine
 def _move_nodes(
     graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State
 ) -> int:
@@ -201,7 +201,7 @@ def connected_pieces(graph: Graph, labels: Labels) -> Labels:
     return pieces
 
 
-@kernel
+@subroutine
 def _visiting_order(n_nodes: int, state: State) -> Indices:
     """Short runs of consecutive nodes in random order: the runs keep a large graph's rows in the cache."""
     run = 1 + n_nodes // 2048
@@ -214,7 +214,7 @@ def _visiting_order(n_nodes: int, state: State) -> Indices:
     return order
 
 
-@kernel
+@subroutine
 def _compact(labels: Labels) -> int:
     """Number labels from 0 with no gaps, in place, and return their count."""
     number = np.full(len(labels), -1, np.int32)
@@ -261,7 +261,7 @@ def aggregate(
     return Graph(row_starts, neighbours[:used], sums[:used], inners), totals
 
 
-@kernel
+@subroutine
 def _group_edge_ends(graph: Graph, labels: Labels, count: int) -> tuple[Indices, Indices, Floats]:
     """CSR rows by community, of the far ends' labels. Reading the graph in its own order spares the cache."""
     indptr, indices, weights, _ = graph

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from paretoscope.arrays import Floats, Indices
-from paretoscope.jit import kernel, parallel_map
+from paretoscope.jit import kernel, parallel_map, subroutine
 from paretoscope.network import Network
 from paretoscope.rng import below, next_seed, scramble, seeded
 from paretoscope.search import search
@@ -71,12 +71,12 @@ def _random_pairs(n_nodes: int, n_edges: int, rng: np.random.Generator) -> Indic
     return ends.astype(np.uint32)
 
 
-@kernel
+@subroutine
 def _edge_key(one: int, other: int) -> np.uint64:
     return (np.uint64(min(one, other)) << np.uint64(32)) | np.uint64(max(one, other))
 
 
-@kernel
+@subroutine
 def _slot(table: np.ndarray, key: np.uint64) -> np.uint64:
     """Where a key is, or would go, in a hash table with linear probing."""
     mask = np.uint64(len(table) - 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Labels
 from paretoscope.graph import Graph
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 
 # Columns of the result: O1 to O11, then MOGA-Net's community fitness.
 CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_ODF = range(7)
@@ -35,7 +35,7 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     return scores
 
 
-@kernel
+@subroutine
 def _weight_inside(graph: Graph, rows: Labels) -> Floats:
     """in(u) for every row and node."""
     indptr, indices, weights, _ = graph
@@ -54,7 +54,7 @@ def _weight_inside(graph: Graph, rows: Labels) -> Floats:
     return insides
 
 
-@kernel
+@subroutine
 def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
     """The same with the rows innermost, so that one vector instruction tests an edge in many partitions."""
     indptr, indices, weights, _ = graph
@@ -81,12 +81,12 @@ def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
     return insides
 
 
-@kernel
+@subroutine
 def _ratio(numerator: float, denominator: float) -> float:
     return numerator / denominator if denominator > 0 else 0.0
 
 
-@kernel
+@subroutine
 def _add_community_terms(
     graph: Graph, labels: Labels, inside: Floats, size_weighted: bool, scores: Floats
 ) -> Floats:
@@ -115,7 +115,7 @@ def _add_community_terms(
     return sizes
 
 
-@kernel
+@subroutine
 def _add_node_terms(
     graph: Graph, labels: Labels, inside: Floats, sizes: Floats, size_weighted: bool, scores: Floats
 ) -> None:
@@ -141,14 +141,14 @@ def _add_node_terms(
         scores[COMMUNITY_FITNESS] += size - fractions[community]
 
 
-@kernel
+@subroutine
 def _log_binomial(total: float, chosen: float) -> float:
     if chosen == 1:
         return math.log(total)
     return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
 
 
-@kernel
+@subroutine
 def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
     """O9 in bits. Visits one community's nodes at a time, so that no table of all pairs is needed."""
     indptr, indices, _, _ = graph

@@ -7,6 +7,8 @@ from bokeh.document import Document
 from panel.io import hold
 from panel.io.state import set_curdoc
 
+from paretoscope_explorer import connection
+
 TICK_SECONDS = 0.025
 ABANDONED_SECONDS = 2.0
 
@@ -27,6 +29,7 @@ class Clock:
 
     def start(self) -> None:
         """Call when the browser has built the page."""
+        connection.send_at_once(self._document)
         self._woken = False
         self.wake()
 
@@ -44,17 +47,19 @@ class Clock:
             self._on_abandoned()
         self._woken = True  # What this frame changes, it also draws.
         try:
-            with set_curdoc(self._document), hold(self._document):
-                busy = self._frame()
+            busy = connection.is_sending(self._document) or self._draw()
         finally:
             self._woken = False
         if busy and not self._ticking:
             self._ticking = True
             self._document.add_timeout_callback(lambda: self._tick(), int(1000 * TICK_SECONDS))
 
+    def _draw(self) -> bool:
+        with set_curdoc(self._document), hold(self._document):
+            return self._frame()
+
     def _is_abandoned(self) -> bool:
         """Bokeh takes up to half a minute to discard a closed tab, and its work should not run that long."""
-        session = getattr(self._document.session_context, "session", None)
-        if session is not None and session.connection_count:
+        if connection.is_connected(self._document):
             self._last_seen = time.monotonic()
         return time.monotonic() - self._last_seen > ABANDONED_SECONDS

@@ -5,12 +5,11 @@ import importlib
 import logging
 import sys
 import threading
-from collections import deque
 from functools import cache
 
 from tornado.websocket import WebSocketClosedError
 
-from paretoscope.agreement import agreement
+from paretoscope.compiling import EXPLORING, compile_kernels, exercise
 from paretoscope.settings import make_settings
 from paretoscope_explorer import work
 from paretoscope_explorer.networks import BuiltIn
@@ -35,15 +34,10 @@ def _is_worth_logging(record: logging.LogRecord) -> bool:
 
 def _warm_up() -> None:
     """Compile or load every kernel and import every tab, in the order in which a visitor needs them."""
-    network = BuiltIn().load()
-    deque(work.lay_out(network), 0)
-    for settings in (make_settings(), make_settings("paper", generations=1)):
-        deque(work.correlate(network, settings), 0)
-        front = deque(work.Run(network, settings).steps(), 1)[0].history[-1].front
-        agreement(front[0].labels, front[-1].labels)
+    compile_kernels(EXPLORING)
     raster.warm_up()
-    for choice in (BuiltIn(), BuiltIn("karate")):
-        deque(work.find_references(choice.load(), 0), 0)
+    work.prepare(BuiltIn().load(), make_settings())
+    exercise(EXPLORING)
     for module in TAB_MODULES.values():
         getattr(importlib.import_module(module), "warm_up", lambda: None)()
     # Bokeh collects garbage whenever a tab closes, and every page waits while the heap is scanned.

@@ -24,6 +24,7 @@ from paretoscope.settings import Settings
 from paretoscope.solution import Snapshot, Solution, make_solution
 from paretoscope.verdict import Evidence, gather_evidence
 from paretoscope_explorer.jobs import LARGE_EDGES
+from paretoscope_explorer.sharing import recall, recall_run, remember, remember_run
 from paretoscope_explorer.workers import Worker
 
 NEWS_SECONDS = 0.3
@@ -32,9 +33,6 @@ IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
 
 _workers = Worker(), Worker()  # The second is for large networks, so that small ones never wait for them.
-_MOST_REMEMBERED = 32
-_memory: WeakKeyDictionary[Network, dict[Hashable, Any]] = WeakKeyDictionary()
-_memory_lock = threading.Lock()
 _most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
 
 
@@ -49,10 +47,13 @@ class Progress:
 
 
 class Run:
-    """The steps of `detect`, in a form that can be watched, cut short and continued."""
+    """The steps of `detect`, in a form that can be watched, cut short and continued.
 
-    def __init__(self, network: Network, settings: Settings) -> None:
-        self._network, self._settings = network, settings
+    One seed gives one result, so a `shared` run that another tab has finished is not made again.
+    """
+
+    def __init__(self, network: Network, settings: Settings, shared: bool = False) -> None:
+        self._network, self._settings, self._shared = network, settings, shared
         self._snapshots = endless_search(network, settings)
         self._history = History()
         self._evidence: Evidence | None = None
@@ -65,6 +66,9 @@ class Run:
         nulls = null_search(self._network, settings)
         null_fronts: NullFronts = ()
         while True:
+            if not self.cut_short and (known := recall_run(self._network, settings)):
+                yield Progress("", known.history, known.null_fronts, known)
+                return
             last = self._advance(until)
             if self._network.n_edges > LARGE_EDGES:
                 most_modular(last)
@@ -85,6 +89,8 @@ class Run:
         yield Progress("Refining the answer", history, null_fronts)
         result = conclude(self._network, settings, history, null_fronts, self._evidence)
         deque(result.picks, 0)  # Cached here, off the page's thread.
+        if self._shared:
+            remember_run(result, self._history.nbytes)
         yield Progress("", history, null_fronts, result)
 
     def _advance(self, until: int | None) -> Snapshot:
@@ -97,9 +103,9 @@ class Run:
 
 def lay_out(network: Network) -> Iterator[float | Floats]:
     """Yield the share done, and at last the positions."""
-    positions = _recall(network, "layout")
+    positions = recall(network, "layout")
     if positions is None:
-        positions = _remember(network, "layout", (yield from layout.settle(network)))
+        positions = remember(network, "layout", (yield from layout.settle(network)))
     yield positions
 
 
@@ -120,13 +126,13 @@ def study_key(settings: Settings) -> Hashable:
 
 def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
     """Yield the Pearson study as it sharpens."""
-    if (known := _recall(network, study_key(settings))) is not None:
+    if (known := recall(network, study_key(settings))) is not None:
         yield known
         return
     due = 0.0
     for study in study_correlations(network, settings):
         if study.finished:
-            yield _remember(network, study_key(settings), study)
+            yield remember(network, study_key(settings), study)
         elif time.monotonic() > due:
             due = time.monotonic() + NEWS_SECONDS
             yield study
@@ -135,13 +141,24 @@ def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
 def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
     """Yield the partition of each reference algorithm, and None while waiting."""
     for name, algorithm in REFERENCES.items():
-        labels = _recall(network, (name, seed))
+        labels = recall(network, (name, seed))
         if labels is None and network.n_edges <= IN_THREAD_EDGES:
             labels = algorithm(network, seed)
         elif labels is None:
             bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
             labels = yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))
-        yield name, _remember(network, (name, seed), labels)
+        yield name, remember(network, (name, seed), labels)
+
+
+def prepare(network: Network, settings: Settings) -> None:
+    """Do all that a tab does on opening a built-in network, for tabs to share."""
+    for steps in (
+        lay_out(network),
+        correlate(network, settings),
+        Run(network, settings, shared=True).steps(),
+        find_references(network, settings.seed),
+    ):
+        deque(steps, 0)
 
 
 def place(
@@ -159,18 +176,3 @@ def most_modular(snapshot: Snapshot) -> Solution:
     if snapshot not in _most_modular:
         _most_modular[snapshot] = max_modularity(snapshot.front, snapshot.settings)
     return _most_modular[snapshot]
-
-
-def _recall(network: Network, key: Hashable) -> Any:
-    with _memory_lock:
-        return _memory.get(network, {}).get(key)
-
-
-def _remember(network: Network, key: Hashable, value: Any) -> Any:
-    """Keep a read-only value for as long as its network lives, so that a class computes it once."""
-    with _memory_lock:
-        kept = _memory.setdefault(network, {})
-        if len(kept) >= _MOST_REMEMBERED:
-            kept.clear()
-        kept[key] = value
-    return value

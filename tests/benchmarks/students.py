@@ -40,6 +40,7 @@ class Student:
         self._socket = await websocket_connect(
             address, on_message_callback=self._heard.put_nowait, subprotocols=["bokeh", token]
         )
+        self._socket.protocol.set_nodelay(True)  # As a browser does.
         await self._hear('"ACK"')
         self._send("PULL-DOC-REQ", {})
         self._buttons = next(lesson_buttons(json.loads(await self._hear('"roots"'))))

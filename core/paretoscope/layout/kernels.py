@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Integers
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 
 Singles = NDArray[np.float32]
 Positions = NDArray[np.int32]
@@ -87,7 +87,7 @@ def hilbert_keys(points: Singles, low: float, span: float) -> Integers:
     return keys
 
 
-@kernel
+@subroutine
 def _cells(points: Singles, masses: Singles, order: Integers) -> tuple[Singles, Positions]:
     """A tree over the points in `order`, leaves first.
 

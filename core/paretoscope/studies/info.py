@@ -9,7 +9,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.graph import Graph
-from paretoscope.jit import kernel
+from paretoscope.jit import kernel, subroutine
 from paretoscope.network import Network
 from paretoscope.objectives import OBJECTIVES, evaluate
 from paretoscope.partitions import by_size
@@ -139,7 +139,7 @@ def merge_costs(blocks: Blocks) -> Floats:
     return costs
 
 
-@kernel
+@subroutine
 def _data_change(
     sizes: Integers, links: Integers, table: Floats, neighbours: Integers, old: np.int32, new: np.int32
 ) -> float:
@@ -161,7 +161,7 @@ def _data_change(
     return change
 
 
-@kernel
+@subroutine
 def _ways(table: Floats, pairs: int, edges: int) -> float:
     """log C(pairs, edges)."""
     if edges == 0:

@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -16,6 +18,9 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Importing and compiling make many objects and little garbage; looking for it takes a quarter of a start.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser("paretoscope", description="Multi-objective community detection.")
     parser.add_argument("--version", action="version", version=version("paretoscope"))

@@ -8,7 +8,7 @@ import threading
 import webbrowser
 from typing import Any, cast
 
-from paretoscope.detection import needs_compiling
+from paretoscope.compiling import uncompiled
 from paretoscope.errors import InputError
 from paretoscope.reading import read
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     network = None if arguments.file is None else read(arguments.file, **reading_options(arguments))
     port = _free_port(arguments.address, arguments.port)
-    if needs_compiling():
+    if uncompiled():
         print("Compiling, which takes a moment. Later starts use the cache.", file=sys.stderr)
 
     from bokeh.application.handlers import FunctionHandler

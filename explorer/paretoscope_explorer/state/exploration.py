@@ -172,7 +172,7 @@ class State(Playback):
             self.param.update(message=message, playing=False, stage="")
 
         self._begin(settings, select, play)
-        self._run = work.Run(self.network, settings)
+        self._run = work.Run(self.network, settings, shared=self.built_in is not None)
         self._start_search(None, failed)
 
     def stop(self) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from paretoscope.detection import needs_compiling
+from paretoscope.compiling import uncompiled
 from paretoscope.network import Network
 from paretoscope.report import counted
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
@@ -105,7 +105,7 @@ def verdict(state: State) -> Html:
             view.show(pieces.verdict(state.result.verdict))
         elif "search" not in state.running:
             view.show(pieces.progress("Stopped before the verdict." if state.network else "", False))
-        elif not state.history and needs_compiling():
+        elif not state.history and uncompiled():
             view.show(pieces.progress("Compiling, which takes a moment. Later starts use the cache.", True))
         else:
             view.show(pieces.progress(f"{state.stage}…", True))

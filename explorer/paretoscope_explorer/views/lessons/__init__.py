@@ -9,12 +9,19 @@ from panel.viewable import Viewable
 from paretoscope.objectives import OBJECTIVES
 from paretoscope.settings import Settings
 from paretoscope.solution import Solution
+from paretoscope_explorer import work
 from paretoscope_explorer.markup import Html, macros
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.detour import Bookmark
 from paretoscope_explorer.views.lessons.catalogue import LESSONS, Lesson
 from paretoscope_explorer.views.lessons.pictures import Pictures
 from paretoscope_explorer.views.lessons.stage import Facts, Stage
+
+
+def warm_up() -> None:
+    """Run every lesson, so that a class that clicks at once finds it finished."""
+    for lesson in LESSONS.values():
+        work.prepare(lesson.built_in.load(), lesson.settings)
 
 
 def build(state: State) -> Viewable:
@@ -78,7 +85,7 @@ class Classroom:
         state = self._state
         if state.network is not None and state.built_in is None:
             self._own_work = Bookmark.of(state)
-        self._linked = False
+        self._linked, self._stage = False, None
         state.lesson = lesson.key
         state.open(lesson.built_in, settings or lesson.settings, play=False)
 

@@ -1,0 +1,107 @@
+"""The first compilation, shared out among the cores.
+
+numba compiles one function at a time in a process, so other processes fill its cache on disk. Each part below
+calls one group of kernels on a tiny network, with the types of a real run.
+"""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numba.core.compiler_lock import global_compiler_lock
+
+from paretoscope import blockmodel, locus, moves, nulls, objective_kernels
+from paretoscope.agreement import agreement
+from paretoscope.build import build_network
+from paretoscope.jit import THREADS, is_cached
+from paretoscope.layout import kernels as layout_kernels
+from paretoscope.layout import positions
+from paretoscope.network import Network
+from paretoscope.objectives import score_labels
+from paretoscope.partitions import by_size
+
+_NODES = 64
+_HALVES = np.arange(_NODES, dtype=np.int32) // (_NODES // 2)
+
+
+def _searching(ring: Network) -> None:
+    moves.connected_pieces(ring.graph, _HALVES)
+    moves.pair_up_singletons(ring.graph, _HALVES.copy())
+    moves.aggregate(ring.graph, ring.graph.strengths, _HALVES, 2, 0.0)
+    moves.louvain(ring.graph, 1.0, 1.0, 0)
+
+
+def _scoring(ring: Network) -> None:
+    score_labels(ring, by_size(_HALVES), "mean")
+
+
+def _chance(ring: Network) -> None:
+    nulls.null_network(ring, "degrees", 0)
+    locus.random_partitions(ring.graph, np.zeros(1, np.int64), multiscale=True)
+
+
+def _model(ring: Network) -> None:
+    blocks, costs = blockmodel.count_blocks(ring.graph, _HALVES), blockmodel.Costs(1.0, 1.0, 1.0, 1.0)
+    blockmodel.fit(blocks, costs)
+    blockmodel.unexplained_triangles(ring.graph, _HALVES, blocks, 0)
+    singletons = blockmodel.count_blocks(ring.graph, np.arange(_NODES, dtype=np.int32))
+    blockmodel.best_merges(ring.graph._replace(weights=np.ones(2 * _NODES)), singletons, costs)
+    blockmodel.sample(ring.graph, _HALVES.copy(), blocks, 1.0, 1, blockmodel.no_votes(0), 0)
+
+
+def _comparing(ring: Network) -> None:
+    agreement(_HALVES, np.roll(_HALVES, 1))
+    genes = np.zeros((1, _NODES), np.uint32)
+    locus.offspring(ring.graph, genes, np.zeros((1, 2), np.int64), np.zeros(1, np.int64))
+
+
+class Part(NamedTuple):
+    exercise: Callable[[Network], object]
+    last_kernel: object
+    """Once this is cached, all of the part is."""
+
+
+# Dealt in this order, they give two cores about the same work.
+_PARTS = {
+    "searching": Part(_searching, moves.offspring),
+    "scoring": Part(_scoring, objective_kernels.score_rows),
+    "chance": Part(_chance, locus.decode),
+    "model": Part(_model, blockmodel.sample),
+    "comparing": Part(_comparing, locus.offspring),
+    "layout": Part(positions, layout_kernels.move),
+}
+EXPLORING = tuple(_PARTS)
+DETECTING = EXPLORING[:4]
+
+
+def uncompiled(parts: Iterable[str] = DETECTING) -> list[str]:
+    """The parts that a first run would wait for."""
+    return [name for name in parts if not is_cached(_PARTS[name].last_kernel)]
+
+
+@cache
+def compile_kernels(parts: tuple[str, ...] = DETECTING) -> None:
+    """Fill the cache. Whatever a helper fails to compile is compiled at its first call."""
+    # Other threads that need a kernel wait for this lock, and then find it in the cache.
+    with global_compiler_lock, ExitStack() as stack:
+        names = uncompiled(parts)
+        helpers = []
+        for first in range(1, min(THREADS, len(names))):
+            code = f"from {__name__} import exercise; exercise({names[first::THREADS]})"
+            command = [sys.executable, "-P", "-c", code]
+            helpers.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)))
+            stack.callback(helpers[-1].kill)
+        exercise(names[::THREADS])
+        for helper in helpers:
+            helper.wait()
+
+
+def exercise(names: Iterable[str]) -> None:
+    """Compile or load these parts in this process."""
+    for name in names:
+        nodes = np.arange(_NODES)
+        _PARTS[name].exercise(build_network(range(_NODES), nodes, np.roll(nodes, 1)))
