@@ -36,7 +36,9 @@ def subroutine(function: Function) -> Function:
 
 
 def is_cached(compiled: Any) -> bool:
-    """Whether a kernel has machine code on disk, for this Python and no older than its source."""
+    """Whether a kernel is loaded, or is on disk for this Python and no older than its source."""
+    if compiled.signatures:
+        return True
     source = Path(compiled.py_func.__code__.co_filename)
     indexes = f"{source.stem}.{compiled.__name__}-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
     written = [index.stat().st_mtime for index in Path(compiled.stats.cache_path).glob(indexes)]

@@ -1,7 +1,7 @@
 """When a tab's page is brought up to date."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from bokeh.document import Document
 from panel.io import hold
@@ -10,14 +10,18 @@ from panel.io.state import set_curdoc
 from paretoscope_explorer import connection
 
 TICK_SECONDS = 0.025
+LISTENING_SECONDS = 0.015
 ABANDONED_SECONDS = 2.0
 
 
 class Clock:
     """Calls `frame` under the document's lock: at once when woken, and then for as long as it returns True.
 
-    Each tick is armed only when the last has ended, so a crowded server slows animations and keeps answering.
+    Clicks come first on a crowded server. A tick is armed only when the last has ended, and after a frame of
+    any tab, all ticks leave a pause in which the server hears and answers clicks.
     """
+
+    _floor_free_at = 0.0
 
     def __init__(
         self, document: Document, frame: Callable[[], bool], on_abandoned: Callable[[], None]
@@ -36,30 +40,48 @@ class Clock:
     def wake(self) -> None:
         if not self._woken and self._document.session_context is not None:
             self._woken = True
-            self._document.add_next_tick_callback(lambda: self._run())
+            self._document.add_next_tick_callback(_on_the_loop(self._run))
 
     def _tick(self) -> None:
         self._ticking = False
-        self._run()
+        if time.monotonic() < Clock._floor_free_at:
+            self._arm()
+        else:
+            self._run()
 
     def _run(self) -> None:
         if self._is_abandoned():
             self._on_abandoned()
-        self._woken = True  # What this frame changes, it also draws.
-        try:
-            busy = connection.is_sending(self._document) or self._draw()
-        finally:
-            self._woken = False
-        if busy and not self._ticking:
+        if connection.is_sending(self._document) or self._draw():
+            self._arm()
+
+    def _arm(self) -> None:
+        if not self._ticking:
             self._ticking = True
-            self._document.add_timeout_callback(lambda: self._tick(), int(1000 * TICK_SECONDS))
+            self._document.add_timeout_callback(_on_the_loop(self._tick), int(1000 * TICK_SECONDS))
 
     def _draw(self) -> bool:
-        with set_curdoc(self._document), hold(self._document):
-            return self._frame()
+        self._woken = True  # What this frame changes, it also draws.
+        start = time.monotonic()
+        try:
+            with set_curdoc(self._document), hold(self._document):
+                return self._frame()
+        finally:
+            self._woken = False
+            end = time.monotonic()
+            Clock._floor_free_at = end + min(end - start, LISTENING_SECONDS)
 
     def _is_abandoned(self) -> bool:
         """Bokeh takes up to half a minute to discard a closed tab, and its work should not run that long."""
         if connection.is_connected(self._document):
             self._last_seen = time.monotonic()
         return time.monotonic() - self._last_seen > ABANDONED_SECONDS
+
+
+def _on_the_loop(callback: Callable[[], None]) -> Callable[[], Awaitable[None]]:
+    """Bokeh 3.10 gives plain callbacks to threads, where tabs would only fight for the interpreter."""
+
+    async def call() -> None:
+        callback()
+
+    return call

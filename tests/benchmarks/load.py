@@ -1,6 +1,6 @@
 """A class on one server: many tabs, one huge job, and tabs that come and go.
 
-python -m tests.benchmarks.load [class] [neighbour] [memory] [--tabs 30] [--seconds 60] [--visitors 100]
+python -m tests.benchmarks.load [class] [lecture] [neighbour] [memory] [--tabs 30] [--seconds 70]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import asyncio
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import psutil
@@ -68,16 +69,16 @@ def summary(waits):
     return f"{len(waits)} clicks, median {median:.0f} ms, 95th percentile {slow:.0f} ms"
 
 
-def whole_class(browser, server, arguments):
+def whole_class(browser, server, arguments, together=False):
     """One tab is Chromium, and the others are sessions without a browser."""
     app, seated = in_lessons(browser, server), threading.Event()
     with ThreadPoolExecutor(1) as thread:
         start = time.monotonic()
         others = thread.submit(
-            asyncio.run, hold_class(server.url, arguments.tabs - 1, arguments.seconds, 10, seated.set)
+            asyncio.run, hold_class(server.url, arguments.tabs - 1, arguments.seconds, seated.set, together)
         )
         seated.wait()
-        print(f"{arguments.tabs} tabs joined in {time.monotonic() - start:.0f} s; a new lesson every 10 s")
+        print(f"{arguments.tabs} tabs joined in {time.monotonic() - start:.0f} s")
         own = click_for([app], arguments.seconds, pause=3)
         marked, ready = np.transpose(others.result())
     print(f"Click answered: {summary(marked)} (target 1,000)")
@@ -114,16 +115,22 @@ def memory(browser, server, arguments):
 
 
 def main():
-    trials = {"class": whole_class, "neighbour": huge_neighbour, "memory": memory}
+    trials = {
+        "class": whole_class,
+        "lecture": partial(whole_class, together=True),
+        "neighbour": huge_neighbour,
+        "memory": memory,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("trials", nargs="*", default=list(trials), help=", ".join(trials))
     parser.add_argument("--tabs", type=int, default=30)
-    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--seconds", type=int, default=70)
     parser.add_argument("--visitors", type=int, default=100)
     arguments = parser.parse_args()
     for name in arguments.trials:
         with Server() as server, chromium() as browser:
             server.wait_until_idle()
+            print(f"\n{name}")
             apps = trials[name](browser, server, arguments)
             faults = [fault for app in apps for fault in app.faults] + server.take_faults()
             print(f"Errors: {len(faults)}", *faults[:5], sep="\n", flush=True)

@@ -8,6 +8,7 @@ import json
 import random
 import re
 import time
+from itertools import cycle, islice
 
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
@@ -15,6 +16,8 @@ from tornado.websocket import websocket_connect
 from paretoscope_explorer.views.lessons.catalogue import LESSONS
 
 PATIENCE = 60
+PAUSE = 10
+TOGETHER_SECONDS = 2
 
 
 def lesson_buttons(item):
@@ -46,25 +49,21 @@ class Student:
         self._buttons = next(lesson_buttons(json.loads(await self._hear('"roots"'))))
         self._send_event("document_ready", [])
 
-    async def attend(self, first, seconds, pause):
-        """Go through the lessons, and return the milliseconds until each was marked and was ready."""
-        keys, waits, end = list(LESSONS), [], time.monotonic() + seconds
-        current = "dominance"
-        await asyncio.sleep(pause * random.random())
-        while time.monotonic() < end:
-            first += 1 + (keys[(first + 1) % len(keys)] == current)
-            current = keys[first % len(keys)]
+    async def attend(self, lessons, moments):
+        """Click each lesson at its moment, and return the milliseconds until it was marked and was ready."""
+        waits = []
+        for lesson, moment in zip(lessons, moments, strict=False):
+            await asyncio.sleep(moment - time.monotonic())
             while not self._heard.empty():
                 self._heard.get_nowait()
             start = time.perf_counter()
-            self._send_event("data_event", [["model", {"id": self._buttons}], ["data", f"lesson:{current}"]])
-            answer = await self._hear(rf'lesson:{current}\\"[^>]*aria-pressed=\\"true')
+            self._send_event("data_event", [["model", {"id": self._buttons}], ["data", f"lesson:{lesson}"]])
+            answer = await self._hear(rf'lesson:{lesson}\\"[^>]*aria-pressed=\\"true')
             marked = time.perf_counter() - start
             ready = r'class=\\"lesson-points\\"'
             if not re.search(ready, answer):
                 await self._hear(ready)
             waits.append((1000 * marked, 1000 * (time.perf_counter() - start)))
-            await asyncio.sleep(pause * (0.5 + random.random()))
         return waits
 
     def leave(self):
@@ -88,15 +87,27 @@ class Student:
         )
 
 
-async def hold_class(url, count, seconds, pause, on_seated):
-    """The waits of all students. `on_seated` is called when the last has joined."""
-    students = [Student() for _ in range(count)]
+async def hold_class(url, count, seconds, on_seated, together):
+    """The waits of all students. `on_seated` is called when the last has joined.
+
+    They open a lesson every `PAUSE` seconds: each at their own pace, or all the same one `together`.
+    """
+    students, rng = [Student() for _ in range(count)], random.Random(0)
     try:
         for student in students:
             await student.join(url)
     finally:
         on_seated()
-    waits = await asyncio.gather(*(each.attend(seat, seconds, pause) for seat, each in enumerate(students)))
+    start, spread = time.monotonic(), TOGETHER_SECONDS if together else PAUSE
+    waits = await asyncio.gather(
+        *(
+            student.attend(
+                islice(cycle(LESSONS), 1 if together else 1 + seat % (len(LESSONS) - 1), None),
+                [start + turn + spread * rng.random() for turn in range(0, seconds, PAUSE)],
+            )
+            for seat, student in enumerate(students)
+        )
+    )
     for student in students:
         student.leave()
     return [wait for own in waits for wait in own]
