@@ -12,7 +12,7 @@ from paretoscope.jit import parallel_map
 from paretoscope.moves import connected_pieces
 from paretoscope.network import Network
 from paretoscope.picks import max_modularity
-from paretoscope.refinement import confidence_in, discounted, refine
+from paretoscope.refinement import Refined, confidence_in, discounted, refine
 from paretoscope.settings import Settings
 from paretoscope.solution import Solution, make_solution
 
@@ -24,6 +24,9 @@ TRIANGLE_SURCHARGE = 5.0
 MOST_ENTROPY_SHARE = 1.2
 LEAST_MODULARITY_SHARE = 0.6
 """Under heavy costs, one giant and a crumb fit best. An answer must keep this much of the top modularity."""
+EASING = 0.85
+LEAST_JUDGING_ENTROPY = 0.7
+"""However much is in doubt, the chains are judged with this share of the entropy."""
 FINER_START = 1.5
 """Sampling dissolves surplus communities but cannot make new ones, so one chain starts this much finer."""
 
@@ -56,26 +59,18 @@ def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
     floor = max(LEAST_MODULARITY_SHARE * max(each.modularity for each in blocks.values()), 1e-9)
 
     def unrefined(point: Solution) -> Recommendation:
-        return Recommendation(point, point, confidence_of(point, seed))
+        return Recommendation(point, point, confidence_in(graph, point.labels, lenient, seed))
 
     if all(each.modularity < floor for each in blocks.values()):
         return unrefined(max_modularity(front, settings))
-    plausible, lenient = _best_point(blocks, lenient, floor)
+    plausible, eased = _best_point(blocks, lenient, floor)
     triangles = unexplained_triangles(graph, plausible.labels, blocks[plausible], seed)
-    share = min(ENTROPY_SHARE * (1 + TRIANGLE_SURCHARGE * triangles), MOST_ENTROPY_SHARE)
-    strict = lenient._replace(entropy=lenient.entropy * share / LENIENT_ENTROPY_SHARE)
-    best, costs = _best_point(blocks, strict, floor)
+    best, costs = _best_point(blocks, _strict(eased, triangles), floor)
     wanted = FINER_START * plausible.n_communities
     origins = best, min(front, key=lambda point: abs(np.log(point.n_communities / wanted)))
     chains = parallel_map(lambda i: refine(graph, origins[i].labels, costs, 2 * seed + i), range(2))
-
-    doubt = min(chain.doubt for chain in chains)
-    costs = costs._replace(entropy=max(discounted(costs, doubt).entropy, min(costs.entropy, 0.7)))
-    outcomes = [count_blocks(graph, chain.labels) for chain in chains]
-    fits = [fit(outcome, costs) if outcome.modularity >= floor else -np.inf for outcome in outcomes]
-    winner = int(fits[1] > fits[0] + 1e-6)
-    # Where nodes are in doubt, the likeliest labels fit a little worse than a local optimum does.
-    if fits[winner] + doubt * graph.n_nodes / 2 < fit(blocks[best], costs) - 1e-6:
+    winner = _best_chain(graph, chains, blocks[best], costs, floor)
+    if winner is None:
         return unrefined(best)
     solution = make_solution(network, connected_pieces(graph, chains[winner].labels), settings)
     origin = next((point for point in front if point.id == solution.id), origins[winner])
@@ -110,5 +105,22 @@ def _best_point(blocks: dict[Solution, Blocks], costs: Costs, floor: float) -> t
         coarser = (each for point, each in blocks.items() if 1 < point.n_communities < best.n_communities)
         if all(fit(each, costs) <= fit(blocks[best], costs) for each in coarser):
             break
-        costs = costs._replace(entropy=0.85 * costs.entropy, community=0.85 * costs.community)
+        costs = costs._replace(entropy=EASING * costs.entropy, community=EASING * costs.community)
     return best, costs
+
+
+def _strict(lenient: Costs, triangles: float) -> Costs:
+    share = min(ENTROPY_SHARE * (1 + TRIANGLE_SURCHARGE * triangles), MOST_ENTROPY_SHARE)
+    return lenient._replace(entropy=lenient.entropy * share / LENIENT_ENTROPY_SHARE)
+
+
+def _best_chain(graph: Graph, chains: list[Refined], start: Blocks, costs: Costs, floor: float) -> int | None:
+    """Which of two chains ended on the better fit; None if the point that they started from fits better."""
+    doubt = min(chain.doubt for chain in chains)
+    entropy = max(discounted(costs, doubt).entropy, min(costs.entropy, LEAST_JUDGING_ENTROPY))
+    costs = costs._replace(entropy=entropy)
+    outcomes = [count_blocks(graph, chain.labels) for chain in chains]
+    fits = [fit(outcome, costs) if outcome.modularity >= floor else -np.inf for outcome in outcomes]
+    winner = int(fits[1] > fits[0] + 1e-6)
+    # Where nodes are in doubt, the likeliest labels fit a little worse than a local optimum does.
+    return None if fits[winner] + doubt * graph.n_nodes / 2 < fit(start, costs) - 1e-6 else winner

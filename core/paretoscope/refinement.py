@@ -16,6 +16,8 @@ PATIENCE = 3
 GAIN_PER_NODE = 0.002
 VOTING_SWEEPS = 64
 NO_DOUBT = 0.002
+LEAST_CHARGE = 0.2
+CHARGE_DECAY = 7
 
 
 class Refined(NamedTuple):
@@ -31,7 +33,8 @@ def discounted(costs: Costs, doubt: float) -> Costs:
     Many labellings fit such a network about as well, so paying in full for one of them would merge away
     real communities near the limit of detection.
     """
-    return costs._replace(entropy=costs.entropy * (0.2 + 0.8 * float(np.exp(-7 * doubt))))
+    share = LEAST_CHARGE + (1 - LEAST_CHARGE) * float(np.exp(-CHARGE_DECAY * doubt))
+    return costs._replace(entropy=costs.entropy * share)
 
 
 def refine(graph: Graph, start: Labels, costs: Costs, seed: int) -> Refined:

@@ -14,6 +14,7 @@ from panel_material_ui.base import BASE_TEMPLATE
 
 from paretoscope.errors import InputError
 from paretoscope.network import Network
+from paretoscope.writing.view import View
 from paretoscope_explorer import address
 from paretoscope_explorer.assets import asset, stylesheet
 from paretoscope_explorer.clock import Clock
@@ -25,8 +26,8 @@ from paretoscope_explorer.state import TAB_MODULES, TABS, State
 from paretoscope_explorer.views import exporting, header, importing
 
 
-def serve_page(network: Network | None = None) -> None:
-    """Fill the current session's document, opening on this network unless the address names another."""
+def serve_page(own: Network | View | None = None) -> None:
+    """Fill the session's document with this network or saved run, unless the address names another."""
     prepare()
     document = pn.state.curdoc
     assert document is not None
@@ -37,18 +38,26 @@ def serve_page(network: Network | None = None) -> None:
     state.wake = clock.wake
     pn.state.onload(clock.start)
     document.on_session_destroyed(lambda _: state.close())
-    try:
-        built_in, settings = address.parse(query)
-    except InputError as error:
-        state.open(network or BuiltIn())
-        state.complain(f"The address was not understood. {error}")
-    else:
-        state.open(built_in or network or BuiltIn(), settings)
-
+    _open(state, query, own)
     layout = _layout(state)
     state.frame()
     layout.server_doc(document, title="Paretoscope", location=False)
     _dress(document)
+
+
+def _open(state: State, query: dict[str, str], own: Network | View | None) -> None:
+    built_in, settings, mistake = None, None, ""
+    try:
+        built_in, settings = address.parse(query)
+    except InputError as error:
+        mistake = f"The address was not understood. {error}"
+    if not isinstance(own, View):
+        state.open(built_in or own or BuiltIn(), settings)
+    elif built_in is None:
+        state.reopen(own)
+    else:
+        state.open(built_in, settings)
+    state.complain(mistake)
 
 
 def _layout(state: State) -> pmui.Column:

@@ -7,6 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+import paretoscope as ps
 from paretoscope_explorer.cli import main
 from tests.app.driving import SERVE, App, Server, panel_serve
 
@@ -27,6 +28,34 @@ def test_serve_opens_on_its_file_for_this_machine_only(browser, tmp_path):
         assert [each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
         app = App(browser, server.url).open()
         expect(app.page.locator(".network-choice")).to_contain_text("20 nodes, 35 edges")
+        app.page.close()
+        assert app.faults + server.take_faults() == []
+
+
+def test_a_saved_run_is_served_behind_a_password(browser, tmp_path):
+    result = ps.detect(nx.ring_of_cliques(5, 4), seed=9)
+    ps.export(result, tmp_path / "ring.paretoscope")
+    (tmp_path / "passwords.json").write_text('{"student": "a long phrase"}')
+    (tmp_path / "class.py").write_text(
+        "import paretoscope as ps\nfrom paretoscope_explorer.page import serve_page\n"
+        f"serve_page(ps.load_run({str(tmp_path / 'ring.paretoscope')!r}))"
+    )
+    guard = ["--basic-auth", str(tmp_path / "passwords.json"), "--cookie-secret", "only for this test"]
+    with Server(panel_serve(str(tmp_path / "class.py"), *guard)) as server:
+        app = App(browser, server.url)
+        # Panel's login form asks another host for its logo and fonts.
+        app.page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.fulfill(body=""))
+        app.page.goto(server.url)
+        for password in ("a guess", "a long phrase"):
+            app.page.locator("[name=username]").fill("student")
+            app.page.locator("[name=password]").fill(password)
+            app.page.keyboard.press("Enter")
+            if password == "a guess":
+                expect(app.page.get_by_text("Invalid username or password")).to_be_visible()
+                app.page.wait_for_load_state()
+                app.faults.clear()
+        expect(app.page.locator(".verdict.yes .sentence")).to_have_text(str(result.verdict))
+        assert "seed=9" in app.page.url
         app.page.close()
         assert app.faults + server.take_faults() == []
 

@@ -139,6 +139,23 @@ def test_tabs_share_no_state(state, settle):
     assert (other.network, other.settings.seed, other.pins, other.references) == (None, 0, (), {})
 
 
+def test_a_finished_run_is_shared_only_if_its_network_is_built_in(state, settle):
+    def result_of(source, **options):
+        state.open(source, make_settings(seed=41, **options), play=False)
+        settle()
+        return state.result
+
+    first = result_of(KARATE)
+    assert result_of(KARATE, nulls=2) is not first
+    assert result_of(KARATE) is first
+    state.run_longer()
+    settle()
+    assert_same(state.result, ps.detect(KARATE.load(), **state.result.settings.options()))
+    assert state.result.history[-1].generation > first.history[-1].generation
+    own = ps.read(nx.karate_club_graph())
+    assert result_of(own) is not result_of(own)
+
+
 def test_nothing_keeps_a_network_that_was_replaced(state, settle):
     state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
     settle()

@@ -121,9 +121,7 @@ def _from_zip(file: Upload) -> Upload:
     if "content.xml" in names or "xl/workbook.bin" in names:
         raise InputError("This kind of spreadsheet is not read. Save it as xlsx or CSV.")
     if RUN_DOCUMENT in names:
-        raise InputError(
-            "This is a saved run. Open it with Open in the explorer, or with paretoscope.load_run."
-        )
+        raise InputError("This is a saved run. Open it in the explorer, or with paretoscope.load_run.")
     name = _network_member(names)
     return Upload(PurePosixPath(name).name, archive.read(name))
 

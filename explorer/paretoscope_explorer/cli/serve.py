@@ -10,7 +10,10 @@ from typing import Any, cast
 
 from paretoscope.compiling import uncompiled
 from paretoscope.errors import InputError
+from paretoscope.network import Network
 from paretoscope.reading import read
+from paretoscope.writing.runs import RUN_SUFFIX, load_run
+from paretoscope.writing.view import View
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 
 USUAL_PORT = 5006
@@ -18,7 +21,7 @@ _EVERYWHERE = "0.0.0.0"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", help="a network to open on")
+    parser.add_argument("file", nargs="?", help="a network or a saved run to open on")
     parser.add_argument(
         "--port", type=int, metavar="N", help=f"default: {USUAL_PORT}, or any free one if taken"
     )
@@ -37,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    network = None if arguments.file is None else read(arguments.file, **reading_options(arguments))
+    own = None if arguments.file is None else _open(arguments)
     port = _free_port(arguments.address, arguments.port)
     if uncompiled():
         print("Compiling, which takes a moment. Later starts use the cache.", file=sys.stderr)
@@ -53,7 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
 
     def fill(document: Document) -> None:
         with set_curdoc(document):
-            serve_page(network)
+            serve_page(own)
 
     host = "127.0.0.1" if arguments.address == _EVERYWHERE else arguments.address
     try:
@@ -73,6 +76,12 @@ def run(arguments: argparse.Namespace) -> None:
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     server.start()
     server.io_loop.start()
+
+
+def _open(arguments: argparse.Namespace) -> Network | View:
+    if arguments.file.lower().endswith(f".{RUN_SUFFIX}"):
+        return load_run(arguments.file)
+    return read(arguments.file, **reading_options(arguments))
 
 
 def _free_port(address: str, wanted: int | None) -> int:

@@ -17,6 +17,7 @@ from paretoscope.references import REFERENCES
 from paretoscope.result import Result
 from paretoscope.settings import MAX_GENERATIONS, SWITCHES, Settings, make_settings
 from paretoscope.solution import Solution
+from paretoscope.writing.view import View
 from paretoscope_explorer import work
 from paretoscope_explorer.jobs import LARGE, LARGE_EDGES, QUICK, SMALL, WAITING, lane_for, once
 from paretoscope_explorer.networks import BuiltIn
@@ -102,6 +103,13 @@ class State(Playback):
         self._set_network(result.network, None, positions)
         self._begin(result.settings, select=None if selected is None else lambda _: selected, play=False)
         self._hear(work.Progress("", result.history, result.null_fronts, result))
+
+    def reopen(self, saved: View) -> None:
+        """Show a saved run as it was left."""
+        self.restore(saved.result, saved.selected, saved.positions)
+        if saved.generation is not None:
+            self.go_to(saved.generation)
+            self.select(saved.selected)
 
     def use_file_coordinates(self, wanted: bool) -> None:
         """Draw nodes where the file puts them, or where the layout does."""

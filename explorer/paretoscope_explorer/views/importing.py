@@ -10,7 +10,6 @@ from paretoscope.errors import InputError
 from paretoscope.reading import Upload
 from paretoscope.reading.options import DELIMITERS, FORMATS
 from paretoscope.writing.runs import is_saved_run, load_run
-from paretoscope.writing.view import View
 from paretoscope_explorer.draft import Draft, draft_of
 from paretoscope_explorer.jobs import LARGE, once
 from paretoscope_explorer.markup import Html, macros
@@ -69,17 +68,11 @@ class _Importer:
         self._state.complain("")
         self._fold()
         if is_saved_run(files[0]):
-            self._state.jobs.start("open", once(load_run, files[0]), self._restore, lane=LARGE)
+            self._state.jobs.start("open", once(load_run, files[0]), self._state.reopen, lane=LARGE)
         else:
             self._state.jobs.start(
                 "open", once(lambda: draft_of(files).evaluated()), self._first_read, lane=LARGE
             )
-
-    def _restore(self, saved: View) -> None:
-        self._state.restore(saved.result, saved.selected, saved.positions)
-        if saved.generation is not None:
-            self._state.go_to(saved.generation)
-            self._state.select(saved.selected)
 
     def _first_read(self, draft: Draft) -> None:
         self._draft, self._unfolded, self._advanced = draft, draft.needs_a_look, draft.raw is None

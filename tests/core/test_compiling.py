@@ -1,0 +1,30 @@
+import os
+import subprocess
+import sys
+
+FIRST_RUN = """
+import networkx as nx
+from numba.core import event
+
+import paretoscope as ps
+from paretoscope import layout, objective_kernels
+from paretoscope.compiling import EXPLORING, compile_kernels, uncompiled
+
+assert uncompiled(EXPLORING) == list(EXPLORING)
+compile_kernels(EXPLORING)
+assert not objective_kernels.score_rows.signatures, "This process did the helper's part."
+assert uncompiled(EXPLORING) == []
+with event.install_recorder("numba:compile") as compiled:
+    for weight in (False, "weight"):
+        network = ps.read(nx.les_miserables_graph(), weight=weight)
+        ps.detect(network)
+        ps.detect(network, "paper", generations=2)
+        layout.positions(network)
+assert not compiled.buffer, {each.data["dispatcher"] for _, each in compiled.buffer}
+"""
+
+
+def test_helpers_compile_just_what_real_runs_call(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_NUM_THREADS": "2"}
+    run = subprocess.run([sys.executable, "-c", FIRST_RUN], env=environment, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
