@@ -20,17 +20,21 @@ function patch(parent, wanted) {
   })
 }
 
-export function render({ model, el }) {
+export function render({ model, el, view }) {
   const root = el.getRootNode()
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, window.paretoscopeStyle]
   el.classList.add("html")
+
+  // Bokeh misses a plot's change of size unless its parent's size changes too.
+  const stale = ({ layout, bbox }) => layout && (layout.bbox.width !== bbox.width || layout.bbox.height !== bbox.height)
+  const sizes = new ResizeObserver(() => view.child_views.some(stale) && view.compute_layout())
 
   const draw = () => {
     const focused = root.activeElement?.dataset.key
     patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content)
     model.get_child("parts").forEach((part, index) => {
       const slot = el.querySelector(`[data-slot="${model.slots[index]}"]`)
-      if (slot && part.parentNode !== slot) slot.append(part)
+      if (slot && part.parentNode !== slot) sizes.observe(slot.appendChild(part))
     })
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
     const address = el.querySelector("[data-address]")?.dataset.address
@@ -57,7 +61,10 @@ export function render({ model, el }) {
     }
   }
   window.addEventListener("keydown", shortcut)
-  model.on("remove", () => window.removeEventListener("keydown", shortcut))
+  model.on("remove", () => {
+    window.removeEventListener("keydown", shortcut)
+    sizes.disconnect()
+  })
   model.on("html", draw)
   draw()
 }

@@ -24,6 +24,7 @@ from paretoscope.network import Network
 from paretoscope.objectives import score_labels
 from paretoscope.partitions import by_size
 
+COMPILING = "Compiling for this machine, once only. It can take half a minute."
 _NODES = 64
 _HALVES = np.arange(_NODES, dtype=np.int32) // (_NODES // 2)
 

@@ -26,7 +26,7 @@ SWITCHES = {
     "combine": Switch("Combining communities", {"mean": "Mean, weighted by size", "sum": "Sum"}),
     "sampling": Switch("Random partitions", {"multiscale": "At many scales", "locus": "Locus genotypes"}),
     "operators": Switch("Search", {"guided": "Guided operators", "locus": "Locus genes"}),
-    "null_model": Switch("Null networks", {"degrees": "Same degrees", "gnm": "Same size, G(n, m)"}),
+    "null_model": Switch("Kind of random network", {"degrees": "Same degrees", "gnm": "Same size, G(n, m)"}),
     "distance": Switch("Max-Min distance", {"scaled": "Free of units", "raw": "Raw Euclidean"}),
 }
 PRESETS = {"best": "Best", "paper": "As published"}

@@ -50,6 +50,11 @@ class Verdict:
     def __str__(self) -> str:
         return self.sentence
 
+    @property
+    def counts_communities(self) -> bool:
+        """Whether the sentence backs the recommended answer, and so begins with its number of communities."""
+        return self.sentence[:1].isdigit()
+
 
 def gather_evidence(network: Network, seed: int) -> Evidence:
     """Test the network against null networks at equal effort. The objectives of a run play no part."""

@@ -7,10 +7,14 @@ from typing import Any
 import jinja2
 import panel as pn
 import param
+from bokeh.models import LayoutDOM
 from markupsafe import Markup, escape
 from panel.custom import Children, JSComponent
+from panel.viewable import Viewable
 
 from paretoscope_explorer.assets import asset
+
+_HIDDEN = {"display": "none"}
 
 
 class Html(JSComponent):
@@ -45,6 +49,18 @@ class Html(JSComponent):
     def _handle_msg(self, action: object) -> None:
         if self._on_action is not None:
             self._on_action(str(action))
+
+
+def reveal(view: Viewable, shown: bool) -> None:
+    """Show or hide a part of the page.
+
+    Setting `visible` would lay out and paint the whole page in mid-update, when glyphs have half their data.
+    """
+    view.styles = {"display": ""} if shown else _HIDDEN
+
+
+def is_hidden(model: LayoutDOM) -> bool:
+    return model.styles == _HIDDEN
 
 
 @cache

@@ -18,7 +18,7 @@ from paretoscope.writing.view import View
 from paretoscope_explorer import address
 from paretoscope_explorer.assets import asset, stylesheet
 from paretoscope_explorer.clock import Clock
-from paretoscope_explorer.markup import Html, template
+from paretoscope_explorer.markup import Html, reveal, template
 from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.plots.base import ACCENT, ink, paper
 from paretoscope_explorer.server import prepare
@@ -63,14 +63,14 @@ def _open(state: State, query: dict[str, str], own: Network | View | None) -> No
 def _layout(state: State) -> pmui.Column:
     toggle = pmui.ThemeToggle(value=state.dark, dark_theme=state.dark, margin=0)
     toggle.param.watch(lambda event: state.param.update(dark=bool(event.new)), "value")
-    places = {name: pn.Column(sizing_mode="stretch_both", visible=False, margin=0) for name in TABS}
+    places = {name: pn.Column(sizing_mode="stretch_both", margin=0) for name in TABS}
 
     def show_tab() -> None:
         if not places[state.tab].objects:
             module = importlib.import_module(TAB_MODULES[state.tab])
             places[state.tab].append(module.build(state))
         for name, place in places.items():
-            place.visible = name == state.tab
+            reveal(place, name == state.tab)
 
     show_tab()
     state.on(show_tab, "tab")

@@ -141,6 +141,10 @@ class App:
             source,
         )
 
+    def width(self, plot):
+        """Of a named plot's drawing area, in pixels, as Bokeh has laid it out."""
+        return self.page.evaluate("name => Bokeh.documents[0].get_model_by_name(name).inner_width", plot)
+
     def until(self, condition, seconds=30):
         """Wait for a function to return something true, and return that."""
         deadline = time.monotonic() + seconds

@@ -92,6 +92,7 @@ def test_the_table_drawing_search_and_flows_are_linked(app, tmp_path, crews):
 
     page.get_by_role("button", name="Map", exact=True).click()
     app.until(lambda: len(app.data("Community map: bubbles")["x"]) == 3)
+    app.until(lambda: app.width("Community map"))
     bubbles = app.data("Community map: bubbles")
     assert np.square(bubbles["radius"]) / bubbles["radius"][0] ** 2 == pytest.approx(np.divide(SIZES, 8))
     app.click("Community map", bubbles["x"][0], bubbles["y"][0])

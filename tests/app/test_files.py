@@ -131,7 +131,7 @@ def test_the_report_works_offline(browser, objectives, tmp_path):
     page = tab.page
     page.goto(tab.url)
     expect(page.locator("h1")).to_have_text(MARKUP)
-    expect(page.locator("#verdict")).to_have_text(str(result.verdict))
+    expect(page.locator("#verdict")).to_have_text(f"Recommended: {result.verdict}")
     expect(page.locator("#heatmap td[title]")).to_have_count(121)
     expect(page.locator("#command")).to_contain_text("paretoscope detect")
     expect(page.locator("#selection")).to_contain_text(

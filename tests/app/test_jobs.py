@@ -56,6 +56,15 @@ def test_a_fault_is_logged_and_told(state, settle, caplog):
     assert "Traceback" in caplog.text
 
 
+def test_a_fault_in_hearing_from_a_job_stops_no_other(state, settle):
+    heard = []
+    state.jobs.start("faulty", once(int), (1).__floordiv__)
+    state.jobs.start("sound", once(int), heard.append)
+    settle()
+    assert "ZeroDivisionError" in state.message
+    assert heard == [0]
+
+
 def test_a_worker_is_reused_and_killed_when_its_call_is_dropped():
     worker = Worker()
     pid = outcome(worker.call(os.getpid))

@@ -160,6 +160,15 @@ def test_a_lesson_closes_when_its_text_would_be_false(do, state):
     assert do()[0] == state.lesson == ""
 
 
+def test_a_lessons_feeble_settings_do_not_reach_the_next_network(do, state):
+    state.change(seed=5)
+    do("lesson:dominance")
+    do("lesson:pair")
+    state.open(ps.read(nx.barbell_graph(5, 0)))
+    do()
+    assert state.result.settings.options() == {"preset": "best", "seed": 5}
+
+
 def test_the_users_own_run_waits_for_them(do, state):
     state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
     do()
@@ -211,3 +220,20 @@ def test_a_bare_link_starts_its_lesson(app):
     app.page.goto(app.url + "?lesson=<i>x")
     expect(app.page.get_by_role("alert")).to_contain_text("There is no lesson '<i>x'")
     expect(app.page.locator(".lesson-list")).to_be_visible()
+
+
+def test_a_tab_can_come_back_with_another_network(app):
+    page = app.open().page
+    page.keyboard.press("End")
+    app.until(lambda: len(app.data("Max-Min choice: numbers")["x"]) > 15)
+    app.tab("Lessons")
+    page.get_by_role("button", name="Why the pair matters").click()
+    page.locator(".lesson-points:not(.waiting)").wait_for()
+    narrow = app.until(lambda: app.width("Lesson network"))
+    page.get_by_label("The resolution limit").click()
+    app.until(lambda: app.width("Lesson network") > 1.3 * narrow)
+    page.get_by_label("Why the pair matters").click()
+    app.until(lambda: app.width("Lesson network") == narrow)
+    app.tab("Explore")
+    app.until(lambda: len(app.data("Max-Min choice: nodes")["x"]) == 34)
+    expect(page.locator(".side-by-side")).to_contain_text("club")

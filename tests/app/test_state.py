@@ -85,6 +85,14 @@ def test_playback_ends_on_the_recommended_pick_unless_the_user_chose(state, sett
     assert state.max_min.solution in state.snapshot.front
 
 
+def test_other_tabs_get_the_answer_without_the_playback(state, settle):
+    state.tab, shown = "Communities", set()
+    state.on(lambda: state.result and shown.add(state.selected), "result", "selected")
+    state.open(KARATE)
+    settle()
+    assert shown == {state.result.picks["recommended"]}
+
+
 def test_arrow_keys_visit_the_whole_front_and_colours_come_back(state, settle):
     triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 25 + [nx.karate_club_graph()])
     state.open(ps.read(triangles, weight=False), play=False)

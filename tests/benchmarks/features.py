@@ -122,7 +122,8 @@ class Visit:
         self.times, self.server, self.app = {}, server, App(browser, server.url)
         self.page = self.app.page
         self.page.add_init_script(LISTEN)
-        self.app.open("?network=karate")
+        with stopwatch(self.times, "Open the page"):
+            self.app.open("?network=karate")
         self.verdict = self.page.locator(".verdict.yes, .verdict.no")
 
     def button(self, name):
@@ -188,13 +189,20 @@ class Visit:
         self.until_verdict("As published", self.button("As published").click)
         self.page.keyboard.press("End")
 
-    def compare(self, edges):
+    def plan_study(self):
+        """Leave the open network out, or the tab would study each new one unasked."""
         self.app.tab("Compare algorithms")
         self.page.get_by_role("checkbox", name="GN Fast").click()
-        self.page.get_by_label("Seeds").fill("2")
-        self.page.keyboard.press("Enter")
+        self.page.get_by_role("spinbutton", name="Seeds").fill("2")
+        self.page.locator("[data-action=loaded]").click()
+        self.app.tab("Explore")
+
+    def compare(self, edges):
+        self.app.tab("Compare algorithms")
         self.rest()
+        self.page.locator("[data-action=loaded]").click()
         self.until_drawn(STUDY, self.page.locator("[data-action=run]").click)
+        assert self.page.locator(".compare-progress").inner_text() == "6 of 6 runs finished"
         self.button("Upload runs").click()
         picker = self.page.locator(".compare-upload input[type=file]")
         self.until_drawn(RANK, lambda: picker.set_input_files(edges.with_name("runs.csv")))
@@ -210,13 +218,14 @@ def in_the_app(edges, browser):
     with Server() as server:
         server.wait_until_idle()
         visit = Visit(browser, server)
+        visit.plan_study()
         visit.explore(edges)
         visit.communities()
         visit.search_again()
         visit.compare(edges)
         visit.lessons(edges)
         visit.page.close()
-        assert visit.app.faults + server.take_faults() == []
+        assert not (faults := visit.app.faults + server.take_faults()), faults
     return visit.times
 
 

@@ -46,8 +46,8 @@ def end_columns(table: Table, options: ParseOptions) -> tuple[int, int]:
         return ends
     if _lists_nodes(table):
         raise InputError(
-            "This looks like a table of nodes. Open the edge list, and add this file as its node table; "
-            "or choose the two columns that hold the ends of each edge."
+            "This looks like a table of nodes. Open it together with its edge list, as the node table. "
+            "If it does hold edges, name two of its columns source and target."
         )
     candidates = [at for at in range(min(table.body.width, 50)) if filled(sample.column(at)).any()]
     if len(candidates) > 2:

@@ -58,6 +58,9 @@ def scatter(view: View) -> Figure:
     figure, axes = new_axes(OBJECTIVES[x].axis_label, OBJECTIVES[y].axis_label)
     samples, r = view.correlations.samples, view.correlations.matrix.loc[x, y]
     axes.scatter(samples[x], samples[y], s=7, color=FRONT, alpha=0.35, linewidths=0)
+    # Worse is right and up, as on the page, so that the slope has the sign of r.
+    axes.xaxis.set_inverted(OBJECTIVES[x].higher_is_better)
+    axes.yaxis.set_inverted(OBJECTIVES[y].higher_is_better)
     relation = "r is undefined" if np.isnan(r) else f"r = {r:.2f} with both turned to “lower is better”"
     axes.set_title(f"{counted(len(samples), 'random partition')}; {relation}".replace("-", "−"), size=9)
     return figure
@@ -80,7 +83,10 @@ def front(view: View) -> Figure:
         axes.plot(*ends.T, "--", color=MAX_MIN, lw=1)
     marks = [(choice.solution, "Max-Min", "D", MAX_MIN, 60), (view.selected, "Selected", "o", INK, 190)]
     if snapshot is result.history[-1]:
-        marks.insert(1, (result.picks["recommended"], "Recommended", "*", RECOMMENDED, 150))
+        marks[1:1] = [
+            (result.picks["recommended"], PICKS["recommended"], "*", RECOMMENDED, 150),
+            (result.picks["max-modularity"], PICKS["max-modularity"], "^", FRONT, 70),
+        ]
     for solution, name, marker, colour, size in marks:
         style = {"facecolors": "none", "edgecolors": colour, "linewidths": 1.3, "zorder": 3}
         _scatter(axes, points_of([solution]), s=size, marker=marker, label=name, **style)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 
-from paretoscope.compiling import uncompiled
+from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.detection import run as run_detection
 from paretoscope.errors import InputError
 from paretoscope.network import Network
@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
     network = read(arguments.file, **reading_options(arguments))
     print(network.report, file=sys.stderr)
     if uncompiled():
-        print("Compiling, which takes a moment. Later runs use the cache.", file=sys.stderr)
+        print(COMPILING, file=sys.stderr)
     result = run_detection(network, settings, _search_with_progress(network, settings))
     print(result.verdict, file=sys.stderr)
     view = view_of(result, arguments.pick)

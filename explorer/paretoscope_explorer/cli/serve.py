@@ -2,13 +2,14 @@
 
 import argparse
 import errno
+import signal
 import socket
 import sys
 import threading
 import webbrowser
 from typing import Any, cast
 
-from paretoscope.compiling import uncompiled
+from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.errors import InputError
 from paretoscope.network import Network
 from paretoscope.reading import read
@@ -43,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
     own = None if arguments.file is None else _open(arguments)
     port = _free_port(arguments.address, arguments.port)
     if uncompiled():
-        print("Compiling, which takes a moment. Later starts use the cache.", file=sys.stderr)
+        print(COMPILING, file=sys.stderr)
 
     from bokeh.application.handlers import FunctionHandler
     from bokeh.document import Document
@@ -74,6 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Paretoscope is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     if not arguments.no_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the workers are ended too.
     server.start()
     server.io_loop.start()
 

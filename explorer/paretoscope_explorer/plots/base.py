@@ -5,7 +5,7 @@ from typing import Any
 import panel as pn
 from bokeh.core.properties import value
 from bokeh.core.property.descriptors import UnsetValueError
-from bokeh.models import ColumnDataSource, Grid, LinearAxis, Plot, Range, Range1d
+from bokeh.models import ColumnDataSource, Grid, LinearAxis, NoOverlap, Plot, Range, Range1d
 
 # Mid-tones that show on both themes. The theme switch restyles axes and grids by itself.
 ACCENT = "#4c6ef5"
@@ -44,7 +44,7 @@ def add_axes(plot: Plot, ticks: int = 5, grid: bool = True) -> tuple[LinearAxis,
     axes = LinearAxis(), LinearAxis()
     for dimension, (axis, side) in enumerate(zip(axes, ("below", "left"), strict=True)):
         axis.ticker.update(desired_num_ticks=ticks, num_minor_ticks=0)
-        axis.update(major_tick_in=0, major_tick_out=0)
+        axis.update(major_tick_in=0, major_tick_out=0, major_label_policy=NoOverlap(min_distance=6))
         plot.add_layout(axis, side)
         if grid:
             plot.add_layout(Grid(axis=axis, dimension=dimension))

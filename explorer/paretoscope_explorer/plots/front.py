@@ -14,6 +14,7 @@ from bokeh.models import (
     MultiLine,
     PanTool,
     Scatter,
+    Segment,
     Text,
     WheelZoomTool,
 )
@@ -25,7 +26,7 @@ from paretoscope.solution import Snapshot, Solution, values_of
 from paretoscope_explorer.assets import asset
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, clear, empty_source
-from paretoscope_explorer.plots.labels import along, place_labels
+from paretoscope_explorer.plots.labels import along, leader, place_labels
 
 PIN_COLOURS = ("#be4bdb", "#15aabf", "#d6a100", "#f06595")
 
@@ -74,7 +75,7 @@ class FrontPlot:
         self._front = empty_source(*points, "halo", name=f"{name}: points")
         self._distance = empty_source("x", "y", "id", name=f"{name}: distance")
         self._marks = empty_source(*points, "marker", "colour", "size", name=f"{name}: marks")
-        self._labels = empty_source("x", "y", "text", "colour", "dx", "dy")
+        self._labels = empty_source("x", "y", "text", "colour", "dx", "dy", "x0", "y0", "x1", "y1")
         self._selected = empty_source("x", "y", "id", name=f"{name}: selected")
 
         def dots(source: ColumnDataSource, **style: Any) -> Any:
@@ -98,6 +99,7 @@ class FrontPlot:
         )
         text.update(text_font=FONT, text_font_size="12px", text_font_style="bold")
         plot.add_glyph(self._labels, text)
+        plot.add_glyph(self._labels, Segment(x0="x0", y0="y0", x1="x1", y1="y1", line_color="colour"))
 
         zoom = WheelZoomTool(speed=1 / 400)
         plot.add_tools(
@@ -122,7 +124,8 @@ class FrontPlot:
         for click in (Tap, DoubleTap):  # Bokeh reports a quick second click as a double one only.
             plot.js_on_event(click, pick)
         plot.on_event(RangesUpdate, lambda _: self._label())
-        plot.on_change("inner_width", lambda attr, old, new: self._label())
+        for side in ("inner_width", "inner_height"):
+            plot.on_change(side, lambda attr, old, new: self._label())
         self.pane = base.pane(plot)
 
     def set_axes(self, objectives: Sequence[Objective], values: Floats, fresh: bool) -> None:
@@ -151,7 +154,7 @@ class FrontPlot:
             for axis_range, (low, high) in zip(
                 (self.figure.x_range, self.figure.y_range), self._bounds.T, strict=True
             ):
-                base.set_range(axis_range, low - 0.04 * (high - low), high + 0.05 * (high - low))
+                base.set_range(axis_range, low - 0.04 * (high - low), high + 0.07 * (high - low))
             self._label()
 
     def show_generation(
@@ -221,14 +224,13 @@ class FrontPlot:
         lines += zip(self._lines.data["xs"], self._lines.data["ys"], strict=True)
         obstacles = np.concatenate([np.empty((0, 2)), *(along(pixels(x, y)) for x, y in lines if len(x))])
         x, y = self._marks.data["x"], self._marks.data["y"]
-        offsets = place_labels(
-            pixels(x, y), [6 * len(mark.label) + 8 for mark in self._named], obstacles, size
-        )
-        rows = [
-            (x[row], y[row], mark.label, mark.colour, offset[0], -offset[1])
-            for row, (mark, offset) in enumerate(zip(self._named, offsets, strict=True))
-            if offset is not None
-        ]
+        widths = [6 * (len(mark.label) + mark.label.count("m")) + 6 for mark in self._named]
+        offsets = place_labels(pixels(x, y), widths, obstacles, size)
+        rows = []
+        for mark, width, offset, *point in zip(self._named, widths, offsets, x, y, strict=True):
+            if offset is not None:
+                ends = point + leader(offset, width) / size * (end - start)
+                rows.append((*point, mark.label, mark.colour, offset[0], -offset[1], *ends.ravel()))
         self._labels.data = {name: [row[k] for row in rows] for k, name in enumerate(self._labels.data)}
 
     def _points(self, solutions: Sequence[Solution]) -> dict[str, Any]:

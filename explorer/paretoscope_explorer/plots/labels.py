@@ -9,6 +9,7 @@ from paretoscope.arrays import Floats
 _HALF_HEIGHT = 8
 _CLEARANCE = 5
 _MARK_RADIUS = 15
+_RIM = 7
 _REACH = 62
 
 
@@ -27,6 +28,9 @@ def place_labels(
         spots = np.column_stack([each.ravel() for each in grid])
         remoteness = np.hypot(*np.maximum(np.abs(spots) - half, 0).T) + 0.05 * np.abs(spots).sum(axis=1)
         middles = anchor + spots
+        leaders = anchor + np.multiply.outer([0.35, 0.6, 0.85], np.clip(0, spots - half, spots + half))
+        for *middle, wide, high in taken[len(anchors) :]:  # A leader should not strike out another label.
+            remoteness += _REACH * (np.abs(leaders - middle) < (wide, high)).all(axis=2).any(axis=0)
         near = obstacles[(np.abs(obstacles - anchor) < 2 * half + _REACH + _CLEARANCE).all(axis=1)]
         near = np.unique(np.round(near / 4) * 4, axis=0)
         boxes = np.concatenate([taken, np.column_stack([near, np.full((len(near), 2), _CLEARANCE)])])
@@ -36,6 +40,13 @@ def place_labels(
         if (offset := offsets[-1]) is not None:
             taken.append((*(anchor + offset), *half))
     return offsets
+
+
+def leader(offset: Floats, width: float) -> Floats:
+    """The two ends of a line from a mark's rim to its label, as offsets from the mark."""
+    half = np.array([width / 2 - 2, _HALF_HEIGHT - 1])
+    nearest = np.clip(0, offset - half, offset + half)
+    return np.array([nearest * min(_RIM / np.hypot(*nearest), 1), nearest])
 
 
 def along(line: Floats, spacing: float = 6) -> Floats:

@@ -108,7 +108,7 @@ class NetworkPlot:
             x="x", y="y", text="text", anchor="center", text_font=FONT, text_font_size="11px"
         )
         text.update(text_color="ink", background_fill_color="colour", text_font_style="bold")
-        text.update(padding=(4, 2), border_radius=8, border_line_width=1)
+        text.update(padding=(4, 2), border_radius=3, border_line_width=1)
         add(self._numbers, text)
         zoom = WheelZoomTool(speed=1 / 400)
         self._notes = ColumnDataSource(name=f"{name}: notes")

@@ -17,7 +17,7 @@ class SamplesPlot:
         self.figure = base.blank_plot(name=name, min_border_right=8, min_border_top=4)
         self._axes = base.add_axes(self.figure, ticks=3)
         self._samples = base.empty_source("x", "y", name=f"{name}: points")
-        dots = Scatter(x="x", y="y", size=3.5, fill_color=base.ACCENT, fill_alpha=0.4, line_color=None)
+        dots = Scatter(x="x", y="y", size=3.5, fill_color=base.ACCENT, fill_alpha=0.55, line_color=None)
         self.figure.add_glyph(self._samples, dots)
         self.pane = base.pane(self.figure)
 

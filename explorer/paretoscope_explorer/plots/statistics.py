@@ -35,7 +35,7 @@ def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quanti
     ends = np.concatenate(
         [(*each.x[[0, -1]], *each.y[[0, -1]], *each.line.x, *each.line.y) for each in shown]
     )
-    margin = 0.14 * np.ptp(ends) or 0.05 * abs(ends[0]) or 0.05
+    margin = 0.2 * np.ptp(ends) or 0.05 * abs(ends[0]) or 0.05
     low, high = ends.min() - margin, ends.max() + margin
     rival = str(rivals[0]) if len(rivals) == 1 else "Competitor"
     # Below y = x the actor's value is the larger one.
@@ -76,7 +76,7 @@ def quantile_plot(duels: Sequence[Duel], colours: Mapping[Hashable, str], quanti
             ),
         ]
         figure = _render(layers, "Quantile-quantile plot", dark, xlim=(low, high), ylim=(low, high))
-    unit = "shifted" if shifted else quantity
+    unit = f"{quantity}, shifted" if shifted else quantity
     figure.xaxis.axis_label, figure.yaxis.axis_label = (
         _plain(f"{_short(name)}: {unit}") for name in (actor, rival)
     )
@@ -171,6 +171,7 @@ def _render(layers: list[Any], name: str, dark: bool, **options: Any) -> Any:
         grid.update(grid_line_color=ink(dark), grid_line_alpha=0.08)
     for axis in figure.axis:
         axis.ticker.update(desired_num_ticks=5, num_minor_ticks=0)
+        axis.formatter.update(power_limit_low=-6)
         axis.update(axis_line_alpha=0, major_tick_line_alpha=0, major_tick_out=0, axis_label_standoff=8)
         axis.update(
             major_label_text_color=MUTED, major_label_text_font=FONT.value, major_label_text_font_size="12px"

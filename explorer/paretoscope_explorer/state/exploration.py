@@ -57,11 +57,15 @@ class State(Playback):
     pins: tuple[Pin, ...] = watched(())
     overlays: tuple[tuple[Solution, ...], ...] = watched(())
     """The pinned fronts, scored on the objectives of this run."""
+    verdict_aside: bool = watched(False)
+    """The open lesson shows other partitions than the recommended one, so the verdict would only confuse."""
     fade_doubtful: bool = watched(False)
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         self._run: work.Run | None = None
+        self.own_settings: Settings | None = None
+        """The user's, while a lesson has put others in their place. The next network gets them back."""
         self._heard_at = 0.0
         self._found: dict[str, Labels] = {}
 
@@ -84,7 +88,9 @@ class State(Playback):
 
         def opened(network: Network) -> None:
             self._set_network(network, built_in)
-            self.search(settings, select=select, play=play)
+            self.search(settings or self.own_settings, select=select, play=play)
+            if settings is None:
+                self.own_settings = None
 
         self.param.update(message="", opening=built_in)
         if isinstance(source, Network):
@@ -100,6 +106,7 @@ class State(Playback):
     ) -> None:
         """Show a finished run without searching again."""
         self.jobs.stop("open", "search")
+        self.own_settings = None
         self._set_network(result.network, None, positions)
         self._begin(result.settings, select=None if selected is None else lambda _: selected, play=False)
         self._hear(work.Progress("", result.history, result.null_fronts, result))
@@ -123,6 +130,11 @@ class State(Playback):
         else:
             centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
             self.param.update(file_coordinates=True, positions=centred / (np.abs(centred).max() or 1))
+
+    def flip(self) -> None:
+        """Files do not say whether their y grows upward or downward."""
+        if self.positions is not None:
+            self.positions = self.positions * (1, -1)
 
     def _set_network(
         self, network: Network, built_in: BuiltIn | None, positions: Floats | None = None

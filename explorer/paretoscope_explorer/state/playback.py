@@ -16,7 +16,7 @@ from paretoscope.result import Result
 from paretoscope.settings import Settings, make_settings
 from paretoscope.solution import Snapshot, Solution
 from paretoscope_explorer import work
-from paretoscope_explorer.state.store import Store, watched
+from paretoscope_explorer.state.store import TABS, Store, watched
 
 PLAY_SECONDS = 6.0
 """How long a whole run takes to play, as far as the bounds on one frame allow."""
@@ -103,6 +103,10 @@ class Playback(Store):
 
     def _move(self) -> bool:
         now = time.monotonic()
+        if self.playing and self.tab != TABS[0]:  # Other tabs have no playback controls, and want the answer.
+            self.playing, self._skipping = False, True
+            if self.history:
+                self.snapshot, self._picks_due = self.history[-1], True
         if self.playing and self.snapshot is not None and now >= self._next_frame:
             if not self.at_end:
                 # A late frame skips ahead, so that a run takes as long to play on a crowded server.

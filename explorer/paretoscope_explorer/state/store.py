@@ -78,18 +78,15 @@ class Store(param.Parameterized):
 
     def frame(self) -> bool:
         """Hear from the jobs, play on and redraw. Returns whether another frame is needed."""
-        self.jobs.deliver()
+        self._attempt(self.jobs.deliver)
         moving = self._move()
         errands, self._errands = self._errands, []
         for errand in errands:
-            errand()
+            self._attempt(errand)
         while due := [each for each in self._redraws if each.due and each.tab in (None, self.tab)]:
             for redraw in due:
                 redraw.due = False
-                try:
-                    redraw.callback()
-                except Exception as error:  # One view's fault must not stop the others.
-                    self.complain(explain(error))
+                self._attempt(redraw.callback)
         return moving or bool(self.running or self._errands)
 
     def complain(self, message: str) -> None:
@@ -98,6 +95,12 @@ class Store(param.Parameterized):
     def close(self) -> None:
         """Stop all work, because nobody is watching any more."""
         self.jobs.stop(*self.running)
+
+    def _attempt(self, callback: Callable[[], object]) -> None:
+        try:
+            callback()
+        except Exception as error:  # One view's fault must stop neither the others nor the clock.
+            self.complain(explain(error))
 
     def _move(self) -> bool:
         """Advance whatever follows the clock, and say whether that goes on."""

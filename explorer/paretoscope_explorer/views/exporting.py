@@ -13,7 +13,7 @@ from paretoscope.writing.exports import EXPORTS
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.view import View
 from paretoscope_explorer.jobs import LARGE, once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.markup import Html, is_hidden, macros
 from paretoscope_explorer.state import TABS, State
 from paretoscope_explorer.transfers import Downloads
 
@@ -79,7 +79,7 @@ def _view(state: State) -> View | None:
 
 def _plots_on_screen(document: Document | None) -> list[Plot]:
     models = [] if document is None else [model for model in document.models if isinstance(model, LayoutDOM)]
-    hidden = {inner for model in models if not model.visible for inner in model.references()}
+    hidden = {inner for model in models if is_hidden(model) for inner in model.references()}
     return sorted(
         (model for model in models if isinstance(model, Plot) and model not in hidden), key=_plot_name
     )

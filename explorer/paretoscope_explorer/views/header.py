@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from paretoscope.compiling import uncompiled
+from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.network import Network
 from paretoscope.report import counted
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
@@ -102,16 +102,17 @@ def verdict(state: State) -> Html:
         if "open" in state.running:
             view.show(pieces.progress("Opening the network…", True))
         elif state.result is not None:
-            view.show(pieces.verdict(state.result.verdict))
+            aside = state.verdict_aside and state.tab == "Lessons"
+            view.show("" if aside else pieces.verdict(state.result.verdict))
         elif "search" not in state.running:
             view.show(pieces.progress("Stopped before the verdict." if state.network else "", False))
         elif not state.history and uncompiled():
-            view.show(pieces.progress("Compiling, which takes a moment. Later starts use the cache.", True))
+            view.show(pieces.progress(COMPILING, True))
         else:
             view.show(pieces.progress(f"{state.stage}…", True))
 
     view = Html("", lambda _: state.stop())
-    state.on(redraw, "result", "stage", "running", "history")
+    state.on(redraw, "result", "stage", "running", "history", "verdict_aside", "tab")
     return view
 
 

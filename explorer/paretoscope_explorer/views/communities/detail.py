@@ -25,7 +25,7 @@ def detail(inspection: Inspection) -> Html:
                 name = f"Community {community} of {profile.network.name}"
                 part = profile.network.subnetwork(profile.members(community), name)
                 trail.append((Bookmark.of(state), part))
-                state.open(part, play=False)
+                state.open(part, state.settings, play=False)
         elif action == "back":
             if trail:
                 trail.pop()[0].return_to(state)

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import panel as pn
 
 from paretoscope.colours import NO_COMMUNITY, Colouring
 from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map, with_links_of
 from paretoscope.communities.profile import Profile
 from paretoscope.report import counted
 from paretoscope_explorer.jobs import lane_for, once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.markup import Html, macros, reveal
 from paretoscope_explorer.plots import shading
 from paretoscope_explorer.plots.bubbles import BubblePlot
 from paretoscope_explorer.plots.network import NetworkPlot
@@ -32,10 +31,14 @@ class Drawing:
         self._nodes = NetworkPlot(self._state.jobs, "Communities")
         self._nodes.on_tap(inspection.focus_node)
         self._bubbles = BubblePlot("Community map", inspection.focus)
-        self._bubbles.pane.visible = False
+        reveal(self._bubbles.pane, False)
         self._controls, self._legend = Html("", self._act), Html("", self._act)
-        plots = pn.Column(self._nodes.pane, self._bubbles.pane, sizing_mode="stretch_both", margin=0)
-        self.parts = {"controls": self._controls, "drawing": plots, "legend": self._legend}
+        self.parts = {
+            "controls": self._controls,
+            "nodes": self._nodes.pane,
+            "map": self._bubbles.pane,
+            "legend": self._legend,
+        }
         self._redraw = inspection.on(self._draw, "positions", "dark", "result")
 
     def _act(self, action: str) -> None:
@@ -55,7 +58,8 @@ class Drawing:
         choices = _choices(profile)
         colour_by = self._colour_by if self._colour_by in choices else "community"
         self._controls.show(pieces.controls(self._mode, choices, colour_by))
-        self._nodes.pane.visible, self._bubbles.pane.visible = self._mode == "nodes", self._mode == "map"
+        reveal(self._nodes.pane, self._mode == "nodes")
+        reveal(self._bubbles.pane, self._mode == "map")
         solution = self._inspection.solution
         shade = (
             None

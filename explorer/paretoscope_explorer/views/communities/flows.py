@@ -38,9 +38,7 @@ class Flows:
             "flows": self._plot.pane,
             "flow_caption": self._caption,
         }
-        self._redraw = inspection.on(
-            self._draw, "snapshot", "references", "result", "pins", "dark", "playing"
-        )
+        self._redraw = inspection.on(self._draw, "snapshot", "references", "result", "pins", "dark")
 
     def _act(self, action: str) -> None:
         name, _, value = action.partition(":")
@@ -116,7 +114,7 @@ class Flows:
             [each.subtitle for each in columns],
         )
         self._plot.highlight(focus)
-        if asked == self._asked or (state.animating and self._asked is not None):
+        if asked == self._asked:
             return
         self._asked = asked
         if len(columns) < 2:
@@ -126,6 +124,8 @@ class Flows:
             return
 
         def heard(outcome: tuple[Alluvial, float | None]) -> None:
+            if network is not state.network:
+                return
             self._plot.show(
                 outcome[0], columns, anchor, self._colouring(subjects[anchor], columns[anchor]), state.dark
             )

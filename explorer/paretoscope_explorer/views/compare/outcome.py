@@ -133,5 +133,6 @@ def _verdict(findings: Findings) -> tuple[str, str]:
     counts = wording.listed([f"{word} {found[key]:,}" for key, word in words.items() if found[key]])  # type: ignore[index]
     return (
         f"Of {len(duels):,} duels, {duels[0].actor} {counts}.",
-        f"Wilcoxon's test finds it better in {tested['actor']:,} and worse in {tested['competitor']:,}.",
+        f"Wilcoxon's test finds it better in {tested['actor']:,} and worse in {tested['competitor']:,}. "
+        "Each duel is shifted and scaled to run from 0 to 1.",
     )

@@ -113,7 +113,8 @@ def notes(state: State) -> Html:
 def _describe(pin: Pin) -> tuple[str, str]:
     """A short name, and the rest."""
     pair = "+".join(objective.code or objective.key for objective in pin.settings.objectives)
-    return f"{pair}, seed {pin.settings.seed}", f"{PRESETS[pin.settings.preset]}, generation {pin.generation}"
+    name = f"{pair}, {'paper, ' * (pin.settings.preset == 'paper')}seed {pin.settings.seed}"
+    return name, f"{PRESETS[pin.settings.preset]}, generation {pin.generation}"
 
 
 def _marks(state: State) -> dict[str, Solution]:

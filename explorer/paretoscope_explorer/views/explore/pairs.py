@@ -13,8 +13,8 @@ from paretoscope_explorer.state import State
 
 MEANINGS = {
     "negative": "They pull against each other.",
-    "independent": "One says little about the other.",
-    "positive": "They mostly agree, so expect a short front.",
+    "independent": "Over random partitions they are barely related.",
+    "positive": "Over random partitions they tend to agree.",
     "undefined": "One of them is constant on this network.",
 }
 MOST_SUGGESTIONS = 4

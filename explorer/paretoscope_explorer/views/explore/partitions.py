@@ -60,6 +60,8 @@ class Partitions:
             state.fade_doubtful = not state.fade_doubtful
         elif action == "coordinates":
             state.use_file_coordinates(not state.file_coordinates)
+        elif action == "flip":
+            state.flip()
         elif action == "fit":
             state.on_next_frame(self._left.zoom_to)
         elif action == "marks":

@@ -7,10 +7,10 @@ from markupsafe import Markup, escape
 from panel.viewable import Viewable
 
 from paretoscope.objectives import OBJECTIVES
-from paretoscope.settings import Settings
+from paretoscope.settings import Settings, make_settings
 from paretoscope.solution import Solution
 from paretoscope_explorer import work
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.markup import Html, macros, reveal
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.detour import Bookmark
 from paretoscope_explorer.views.lessons.catalogue import LESSONS, Lesson
@@ -85,6 +85,7 @@ class Classroom:
         state = self._state
         if state.network is not None and state.built_in is None:
             self._own_work = Bookmark.of(state)
+        state.own_settings = state.own_settings or (make_settings() if self._linked else state.settings)
         self._linked, self._stage = False, None
         state.lesson = lesson.key
         state.open(lesson.built_in, settings or lesson.settings, play=False)
@@ -112,7 +113,9 @@ class Classroom:
         state, result, pieces = self._state, self._state.result, macros("lessons")
         lesson = LESSONS.get(state.lesson)
         own = self._own_work.network.name if self._own_work else None
-        self._overview.visible, self._lesson.visible = lesson is None, lesson is not None
+        reveal(self._overview, lesson is None)
+        reveal(self._lesson, lesson is not None)
+        state.verdict_aside = lesson is not None and not lesson.quotes_verdict
         if lesson is None:
             self._overview.show(pieces.overview(LESSONS.values(), OBJECTIVES.values(), _with_subscripts, own))
             return

@@ -23,6 +23,7 @@ class Lesson:
     settings: Settings = field(default_factory=make_settings)
     any_pair: bool = False
     """Whether the text holds for every pair of objectives. It always holds for other seeds and presets."""
+    quotes_verdict: bool = False
 
     @property
     def built_in(self) -> BuiltIn:
@@ -103,6 +104,7 @@ LESSONS = {
             "grain",
             "noise",
             fronts.NoiseStage,
+            quotes_verdict=True,
         ),
     )
 }

@@ -38,7 +38,10 @@ class FrontStage(Stage):
         self._plot.show_backdrop(nulls)
         points = len(np.unique(values_of(result.front).round(9), axis=0))
         notes = ["Click any."] * (points > 1) + ["Grey: the fronts of random networks."] * bool(nulls)
-        self.pictures.front.entitle(f"A front of {counted(points, 'point')}", " ".join(notes))
+        title = f"A front of {counted(points, 'point')}"
+        if points < len(result.front):
+            title = f"{len(result.front)} partitions at {counted(points, 'point')}"
+        self.pictures.front.entitle(title, " ".join(notes))
 
     def first(self, result: Result) -> Solution:
         """The point on which the lesson opens."""

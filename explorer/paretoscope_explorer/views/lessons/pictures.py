@@ -8,7 +8,7 @@ import panel as pn
 from panel.viewable import Viewable
 
 from paretoscope.solution import Solution
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.markup import Html, macros, reveal
 from paretoscope_explorer.plots.alluvial import AlluvialPlot
 from paretoscope_explorer.plots.front import FrontPlot, communities
 from paretoscope_explorer.plots.network import NetworkPlot
@@ -44,7 +44,7 @@ class Pictures:
     def show(self, names: Sequence[str]) -> None:
         """Show these of `ORDER`, side by side, and hide the rest."""
         for name, view in self._made.items():
-            view.visible = name in names
+            reveal(view, name in names)
         if missing := set(names) - self._made.keys():
             for name in missing:
                 picture = getattr(self, name)
