@@ -22,7 +22,7 @@ Outcome = TypeVar("Outcome")
 
 THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 """Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """A function for kernels to call. Having no entry from Python, it compiles in about half the time."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def is_cached(compiled: Any) -> bool:

@@ -14,6 +14,7 @@ MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FIT
 COLUMNS = 12
 
 _MANY_ROWS = 32
+_FEW_CHOSEN = 12
 
 
 @kernel
@@ -143,8 +144,11 @@ def _add_node_terms(
 
 @subroutine
 def _log_binomial(total: float, chosen: float) -> float:
-    if chosen == 1:
-        return math.log(total)
+    if chosen <= _FEW_CHOSEN:
+        ways = 1.0
+        for taken in range(int(chosen)):
+            ways *= (total - taken) / (taken + 1)
+        return math.log(ways)
     return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
 
 
@@ -160,6 +164,9 @@ def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
         first[labels[node]] = node
     links = np.zeros(count, np.uint32)
     linked = np.empty(count + 1, np.uint32)
+    log_sizes = np.empty(count)
+    for community in range(count):
+        log_sizes[community] = math.log(sizes[community])
     nats = len(labels) * math.log(count) + count * (count + 1) / 2 * math.log(len(indices) / 2)
     for community in range(count):
         found = 0
@@ -175,6 +182,8 @@ def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
         for other in linked[:found]:
             if other == community:
                 nats += _log_binomial(size * (size - 1) / 2, links[other] / 2)
+            elif links[other] == 1:  # By far the commonest case. Each pair is met from both sides.
+                nats += log_sizes[other]
             elif other > community:
                 nats += _log_binomial(size * sizes[other], float(links[other]))
             links[other] = 0

@@ -15,20 +15,20 @@ from panel_material_ui.base import BASE_TEMPLATE
 from paretoscope.errors import InputError
 from paretoscope.network import Network
 from paretoscope.writing.view import View
-from paretoscope_explorer import address
+from paretoscope_explorer import address, server
 from paretoscope_explorer.assets import asset, stylesheet
 from paretoscope_explorer.clock import Clock
 from paretoscope_explorer.markup import Html, reveal, template
 from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.plots.base import ACCENT, ink, paper
-from paretoscope_explorer.server import prepare
 from paretoscope_explorer.state import TAB_MODULES, TABS, State
 from paretoscope_explorer.views import exporting, header, importing
 
 
 def serve_page(own: Network | View | None = None) -> None:
     """Fill the session's document with this network or saved run, unless the address names another."""
-    prepare()
+    server.prepare()
+    server.first_page_asked.set()
     document = pn.state.curdoc
     assert document is not None
     query = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
@@ -41,6 +41,7 @@ def serve_page(own: Network | View | None = None) -> None:
     _open(state, query, own)
     layout = _layout(state)
     state.frame()
+    state.on(lambda: state.result and server.first_page_shown.set(), "result")
     layout.server_doc(document, title="Paretoscope", location=False)
     _dress(document)
 

@@ -16,6 +16,10 @@ from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.plots import raster
 from paretoscope_explorer.state import TAB_MODULES
 
+FIRST_PAGE_SECONDS = 10
+first_page_asked, first_page_shown = threading.Event(), threading.Event()
+"""Between the two, the other tabs' warming up leaves the cores to that page."""
+
 
 @cache
 def prepare() -> None:
@@ -39,6 +43,8 @@ def _warm_up() -> None:
     work.prepare(BuiltIn().load(), make_settings())
     exercise(EXPLORING)
     for module in TAB_MODULES.values():
+        if first_page_asked.is_set() and not first_page_shown.wait(FIRST_PAGE_SECONDS):
+            first_page_shown.set()
         getattr(importlib.import_module(module), "warm_up", lambda: None)()
     # Bokeh collects garbage whenever a tab closes, and every page waits while the heap is scanned.
     gc.collect()

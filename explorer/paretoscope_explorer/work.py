@@ -110,13 +110,12 @@ def lay_out(network: Network) -> Iterator[float | Floats]:
 
 
 def giving_way(steps: Iterator[Any], while_true: Callable[[], bool]) -> Iterator[Any]:
-    """Take the first step, and the rest only once some more urgent work is over."""
-    first = next(steps)
-    yield first
-    while while_true():
-        time.sleep(0.05)
-        yield first
-    yield from steps
+    """Take the first step, and the rest only while no more urgent work is under way."""
+    for step in steps:
+        yield step
+        while while_true():
+            time.sleep(0.05)
+            yield step
 
 
 def study_key(settings: Settings) -> Hashable:

@@ -226,18 +226,23 @@ class State(Playback):
         self._next_frame = time.monotonic() + HEAD_START_SECONDS
         self.jobs.start(
             "search",
-            self._after_layout(self._run.steps(until)),
+            self._unless(self._is_laying_out, self._run.steps(until)),
             self._hear,
             on_error=on_error or (lambda text: self.param.update(message=text, playing=False, stage="")),
             lane=lane_for(self.network.n_edges),
         )
 
-    def _after_layout(self, steps: Iterator[Any]) -> Iterator[Any]:
-        """A large network should be on screen before the cores go to refining anything else."""
+    def _unless(self, is_urgent: Callable[[], bool], steps: Iterator[Any]) -> Iterator[Any]:
+        """A large network's drawing comes first, then the answer, and then a sharper heatmap."""
         assert self.network is not None
-        if self.network.n_edges <= LARGE_EDGES:
-            return steps
-        return work.giving_way(steps, lambda: "layout" in self.running)
+        return steps if self.network.n_edges <= LARGE_EDGES else work.giving_way(steps, is_urgent)
+
+    def _is_laying_out(self) -> bool:
+        return "layout" in self.running
+
+    def _is_answer_near(self) -> bool:
+        settles = self.settings.operators == "guided" and self.settings.generations is None
+        return self._is_laying_out() or (settles and "search" in self.running)
 
     def _begin(self, settings: Settings, select: Chooser | None, play: bool) -> None:
         assert self.network is not None
@@ -277,7 +282,7 @@ class State(Playback):
         if not (
             same and ("correlations" in self.running or (self.correlations and self.correlations.finished))
         ):
-            steps = self._after_layout(work.correlate(self.network, settings))
+            steps = self._unless(self._is_answer_near, work.correlate(self.network, settings))
             hear = partial(setattr, self, "correlations")
             self.jobs.start("correlations", steps, hear, lane=lane_for(self.network.n_edges))
 
