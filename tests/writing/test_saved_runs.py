@@ -70,6 +70,14 @@ def test_ids_keep_their_types_and_a_python_objective_its_values():
     assert after.result.picks["max-min"].values.tolist() == result.picks["max-min"].values.tolist()
 
 
+def test_a_run_saved_before_an_objective_was_added_opens(karate):
+    data = run_bytes(karate)
+    document = json.loads(zipfile.ZipFile(io.BytesIO(data)).read("paretoscope.json"))
+    document["correlations"]["keys"].pop()
+    after = reopened(with_member(data, "paretoscope.json", json.dumps(document)))
+    assert after.correlations.matrix.equals(karate.correlations.matrix)
+
+
 def test_version_1_still_opens():
     saved = ps.load_run(VERSION_1)
     assert edges(saved.network) == {"a-b": 2, "a-c": 2, "b-c": 2, "c-d": 0.5, "d-e": 2, "d-f": 2, "e-f": 2}

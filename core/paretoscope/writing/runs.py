@@ -249,9 +249,10 @@ def _verdict(document: Document) -> Verdict:
     )
 
 
-def _correlations(archive: zipfile.ZipFile, document: Document) -> Correlations:
+def _correlations(archive: zipfile.ZipFile, document: Document) -> Correlations | None:
     keys, repeats = document["keys"], int(document["repeats"])
-    _require(keys == list(OBJECTIVES))
+    if keys != list(OBJECTIVES):  # Saved before an objective was added, so the study is made anew.
+        return None
     matrix = pd.DataFrame(_array(archive, "correlations.f8", len(keys), len(keys)), keys, keys)
     return Correlations(
         matrix, pd.DataFrame(_array(archive, "samples.f8", -1, len(keys)), columns=keys), repeats, repeats
