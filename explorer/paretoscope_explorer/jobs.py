@@ -57,11 +57,12 @@ class _Job:
     news: threading.Event
     stopped: threading.Event = field(default_factory=threading.Event)
     outcomes: deque[Any] = field(default_factory=deque)
+    resumes_at: float = 0.0
 
     def advance(self) -> None:
         """Take one turn. It lasts a while, or a job of short steps would fall behind one of long steps."""
         until = time.monotonic() + TURN_SECONDS
-        while not self.stopped.is_set():
+        while not self.stopped.wait(self.resumes_at - time.monotonic()):
             try:
                 outcome = next(self.steps, _END)
             except Exception as error:
@@ -129,6 +130,11 @@ class Jobs:
         for name in self.running.intersection(names):
             self._running.pop(name).stopped.set()
             self._on_change()
+
+    def pause(self, name: str, seconds: float) -> None:
+        """Have a job rest after the step under way."""
+        if name in self._running:
+            self._running[name].resumes_at = time.monotonic() + seconds
 
     def wait(self, seconds: float) -> None:
         """Block until there is something to deliver, for use without a page."""

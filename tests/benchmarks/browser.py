@@ -154,6 +154,7 @@ def measure_plain(browser, path):
         except PageTimeout:
             assert not (faults := server.take_faults()), f"The plain page failed, and was not slow: {faults}"
         page.close()
+        server.process.kill()  # It would finish its layout first.
     return figures
 
 

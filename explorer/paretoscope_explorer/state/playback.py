@@ -21,6 +21,8 @@ from paretoscope_explorer.state.store import TABS, Store, watched
 PLAY_SECONDS = 6.0
 """How long a whole run takes to play, as far as the bounds on one frame allow."""
 FRAME_SECONDS = (0.05, 0.55)
+CLICK_SECONDS = 0.1
+"""A search leaves the cores to a click for this long: the browser often shares them."""
 HEAD_START_SECONDS = 0.6
 """Playback waits this long for the search to end, so that the axes are right from the first frame."""
 
@@ -141,6 +143,7 @@ class Playback(Store):
         return recommendation.confidence if self.selected.id == recommendation.solution.id else None
 
     def select(self, solution: Solution) -> None:
+        self.jobs.pause("search", CLICK_SECONDS)
         self._following = False
         self.selected = solution
 

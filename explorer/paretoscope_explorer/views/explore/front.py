@@ -49,12 +49,22 @@ def front_view(state: State, name: str, tab: str) -> FrontPlot:
         plot.show_generation(state.snapshot, state.max_min, seconds if slow else 0)
         plot.show_marks(_marks(state), named=not state.playing)
 
+    def draw_ring() -> None:
+        plot.show_selected(state.selected, state.dark)
+
+    def follow_selection() -> None:
+        # Under the pointer, this plot is slow to paint, and a click should recolour the network first.
+        if state.animating:
+            draw_ring()
+        else:
+            state.on_next_frame(draw_ring)
+
     state.on(frame_axes, "history", "null_fronts", "references", "overlays", "result", tab=tab)
     state.on(draw_generation, "snapshot", "max_min", "references", "result", "playing", tab=tab)
     state.on(
         lambda: plot.show_backdrop(state.null_fronts, state.overlays), "null_fronts", "overlays", tab=tab
     )
-    state.on(lambda: plot.show_selected(state.selected, state.dark), "selected", "dark", tab=tab)
+    state.on(follow_selection, "selected", "dark", tab=tab)
     return plot
 
 
