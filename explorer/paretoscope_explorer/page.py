@@ -41,7 +41,7 @@ def serve_page(own: Network | View | None = None) -> None:
     _open(state, query, own)
     layout = _layout(state)
     state.frame()
-    state.on(lambda: state.result and server.first_page_shown.set(), "result")
+    state.on(lambda: server.first_page_shown.set() if state.result else None, "result")
     layout.server_doc(document, title="Paretoscope", location=False)
     _dress(document)
 

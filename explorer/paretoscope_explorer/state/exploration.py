@@ -192,7 +192,8 @@ class State(Playback):
             self.param.update(message=message, playing=False, stage="")
 
         self._begin(settings, select, play)
-        self._run = work.Run(self.network, settings, shared=self.built_in is not None)
+        shared = self.built_in is not None and not self.built_in.is_large
+        self._run = work.Run(self.network, settings, shared)
         self._start_search(None, failed)
 
     def stop(self) -> None:
