@@ -7,8 +7,9 @@ numba's cache misses edits to a callee in another file, so a kernel calls only i
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,6 +23,7 @@ Outcome = TypeVar("Outcome")
 
 THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
 """Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
+_MOST_THREADS = 1024
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -45,40 +47,75 @@ def is_cached(compiled: Any) -> bool:
     return max(written, default=0) >= source.stat().st_mtime
 
 
-def _start_pool() -> None:
-    global _pool
-    _pool = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="paretoscope-kernel")
+class _Cores:
+    """Hands work only to a core that is spare, so that nothing ever waits in a queue with its data."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._spare = THREADS - 1
+        # Threads start on demand. There are more than cores, because one that waits lends its core.
+        self._pool = ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="paretoscope-kernel")
+
+    def start(self, work: Callable[[], Outcome]) -> Future[Outcome] | None:
+        """Begin the work on another core, or give None if all are busy."""
+        with self._lock:
+            if self._spare <= 0:
+                return None
+            self._spare -= 1
+
+        def work_and_leave() -> Outcome:
+            try:
+                return work()
+            finally:
+                self._free(1)
+
+        return self._pool.submit(work_and_leave)
+
+    def wait(self, futures: list[Future]) -> None:
+        """Lend this thread's core until the futures are done."""
+        self._free(1)
+        try:
+            wait(futures)
+        finally:
+            self._free(-1)
+
+    def _free(self, count: int) -> None:
+        with self._lock:
+            self._spare += count
 
 
-_pool: ThreadPoolExecutor
-_start_pool()
+_cores = _Cores()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_start_pool)
+    os.register_at_fork(after_in_child=lambda: _Cores.__init__(_cores))
 
 
 def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
-    """Apply a function to each item on every core, and return the outcomes in order.
+    """Apply a function to each item on every spare core, and return the outcomes in order.
 
-    The caller works too and never waits for a busy pool, so calls may nest, and a huge job in one thread
+    The caller works too and never waits for a busy core, so calls may nest, and a huge job in one thread
     cannot hold up a small one in another.
     """
     numbered = list(enumerate(items))
     remaining = iter(numbered)
     outcomes: dict[int, Outcome] = {}
+    helpers: list[Future] = []
 
     def work() -> None:
         for position, item in remaining:
             outcomes[position] = function(item)
 
-    helpers = [_pool.submit(work) for _ in range(min(THREADS, len(numbered)) - 1)]
     try:
-        work()
+        for position, item in remaining:
+            # Asked anew for each item, because cores come free on the way.
+            while position + len(helpers) + 1 < len(numbered) and (helper := _cores.start(work)):
+                helpers.append(helper)
+            outcomes[position] = function(item)
     finally:
-        for _ in remaining:  # After an error or an interrupt, leave the helpers nothing more to start.
-            pass
-        for helper in helpers:
-            if not helper.cancel():
-                helper.result()
+        deque(remaining, 0)  # After an error or an interrupt, leave the helpers nothing more to start.
+        if helpers:
+            _cores.wait(helpers)
+    for helper in helpers:
+        helper.result()
     return [outcomes[position] for position in range(len(numbered))]
 
 
@@ -98,8 +135,8 @@ def in_background(steps: Generator[None, None, Outcome]) -> Iterator[Callable[[]
             return cast(Outcome, end.value)
         raise CancelledError
 
-    future = _pool.submit(work) if THREADS > 1 else None
+    future = _cores.start(work)
     try:
-        yield lambda: work() if future is None or future.cancel() else future.result()
+        yield lambda: work() if future is None else future.result()
     finally:
         abandoned.set()
