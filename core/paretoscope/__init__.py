@@ -4,20 +4,24 @@ from paretoscope.api import correlations, detect, evolve, score
 from paretoscope.communities import community_table
 from paretoscope.comparison import compare
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.objectives import Objective
+from paretoscope.network.network import Network
+from paretoscope.objectives.table import Objective
 from paretoscope.reading import Upload, read
+from paretoscope.result import Result
+from paretoscope.search.solution import Solution
 from paretoscope.studies.contestants import Contestant, gacd, moga_net, nsga_net
 from paretoscope.studies.problems import lfr_sweep
 from paretoscope.studies.study import Study
 from paretoscope.writing.exports import export
-from paretoscope.writing.runs import load_run
+from paretoscope.writing.saved_runs import load_run
 
 __all__ = [
     "Contestant",
     "InputError",
     "Network",
     "Objective",
+    "Result",
+    "Solution",
     "Study",
     "Upload",
     "community_table",

@@ -2,18 +2,17 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator, Mapping
-from typing import Any
 
 import pandas as pd
 
-from paretoscope.correlation import study_correlations
-from paretoscope.detection import run
-from paretoscope.objectives import score_labels
+from paretoscope.objectives.table import score_labels
 from paretoscope.reading import Source, read
 from paretoscope.result import Result
-from paretoscope.search import search
-from paretoscope.settings import make_settings
-from paretoscope.solution import Snapshot
+from paretoscope.run import Run
+from paretoscope.search.correlation import study_correlations
+from paretoscope.search.loop import search
+from paretoscope.search.solution import Snapshot
+from paretoscope.settings import DEFAULT_OBJECTIVES, Objectives, make_settings, settings_from
 
 
 def score(
@@ -34,23 +33,72 @@ def score(
     return score_labels(network, network.labels(partition), settings.combine)
 
 
-def correlations(source: Source, preset: str = "best", seed: int = 0, **options: Any) -> pd.DataFrame:
+def correlations(
+    source: Source,
+    preset: str = "best",
+    seed: int = 0,
+    *,
+    combine: str | None = None,
+    sampling: str | None = None,
+) -> pd.DataFrame:
     """Pearson's r between the objectives over random partitions, all turned to "lower is better"."""
-    settings = make_settings(preset, seed=seed, **options)
+    settings = settings_from(locals())
     return deque(study_correlations(read(source), settings), maxlen=1)[0].matrix
 
 
-def evolve(source: Source, preset: str = "best", **options: Any) -> Iterator[Snapshot]:
+def evolve(
+    source: Source,
+    preset: str = "best",
+    *,
+    objectives: Objectives = DEFAULT_OBJECTIVES,
+    seed: int = 0,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
+) -> Iterator[Snapshot]:
     """Run NSGA-Net (Shi et al. 2011) and yield a snapshot for each generation, from the random start on.
 
-    The options are `objectives`, `population`, `generations`, `seed`, and the switches in which the presets
-    differ: `combine`, `sampling`, `operators`, `null_model` and `distance`.
+    The arguments are those of `detect`.
     """
-    settings = make_settings(preset, **options)
+    settings = settings_from(locals())
     return search(read(source), settings)
 
 
-def detect(source: Source, preset: str = "best", **options: Any) -> Result:
-    """Find communities and judge them against random networks. Takes the options of `evolve`, and `nulls`."""
-    settings = make_settings(preset, **options)
-    return run(read(source), settings)
+def detect(
+    source: Source,
+    preset: str = "best",
+    *,
+    objectives: Objectives = DEFAULT_OBJECTIVES,
+    seed: int = 0,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
+) -> Result:
+    """Find communities and judge them against random networks. The preset chooses whatever is None.
+
+    Args:
+        source: Anything that `read` takes.
+        preset: "best", or "paper" for the method as published.
+        objectives: One to eleven keys, codes such as "O8", or functions of a network and its labels.
+        seed: One seed gives one result, on any number of cores.
+        population: Individuals in a generation.
+        generations: Exactly this many after the random start.
+        nulls: Random networks for the Max-Min pick.
+        combine: "mean" or "sum" over communities.
+        sampling: "multiscale" or "locus" random partitions, for the correlations.
+        operators: "guided" or "locus".
+        null_model: "degrees" or "gnm".
+        distance: "scaled" or "raw", for Max-Min.
+    """
+    settings = settings_from(locals())
+    return Run(read(source), settings).conclude()

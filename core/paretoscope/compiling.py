@@ -12,17 +12,19 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numba.core.compiler_lock import global_compiler_lock
 
-from paretoscope import blockmodel, locus, moves, nulls, objective_kernels
-from paretoscope.agreement import agreement
-from paretoscope.build import build_network
-from paretoscope.jit import THREADS, is_cached
+from paretoscope.choosing import blockmodel, nulls
 from paretoscope.layout import kernels as layout_kernels
 from paretoscope.layout import positions
-from paretoscope.network import Network
-from paretoscope.objectives import score_labels
-from paretoscope.partitions import by_size
+from paretoscope.network.build import build_network
+from paretoscope.network.network import Network
+from paretoscope.objectives import kernels as objective_kernels
+from paretoscope.objectives.table import score_labels
+from paretoscope.partitions.agreement import agreement
+from paretoscope.partitions.numbering import by_size
+from paretoscope.runtime.numba_internals import compiler_lock, is_cached
+from paretoscope.runtime.threads import THREADS
+from paretoscope.search import locus, moves
 
 COMPILING = "Compiling for this machine, once only. It can take half a minute."
 _NODES = 64
@@ -88,7 +90,7 @@ def uncompiled(parts: Iterable[str] = DETECTING) -> list[str]:
 def compile_kernels(parts: tuple[str, ...] = DETECTING) -> None:
     """Fill the cache. Whatever a helper fails to compile is compiled at its first call."""
     # Other threads that need a kernel wait for this lock, and then find it in the cache.
-    with global_compiler_lock, ExitStack() as stack:
+    with compiler_lock(), ExitStack() as stack:
         names = uncompiled(parts)
         helpers = []
         for first in range(1, min(THREADS, len(names))):

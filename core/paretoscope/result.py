@@ -4,13 +4,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
-from paretoscope.network import Network, Partition
-from paretoscope.nulls import NullFronts
-from paretoscope.picks import MaxMin, max_min, max_modularity
-from paretoscope.recommendation import Recommendation
+from paretoscope.choosing.nulls import NullFronts
+from paretoscope.choosing.picks import MaxMin, max_min, max_modularity
+from paretoscope.choosing.recommendation import Recommendation
+from paretoscope.choosing.verdict import Verdict
+from paretoscope.network.network import Network, Partition
+from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.settings import Settings
-from paretoscope.solution import Snapshot, Solution
-from paretoscope.verdict import Verdict
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,11 +1,16 @@
 """Everything that decides the outcome of a run."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from numbers import Integral
+from typing import Any
 
 from paretoscope.errors import InputError
-from paretoscope.objectives import OBJECTIVES, Objective, ObjectiveFunction, find_objective
+from paretoscope.objectives.table import OBJECTIVES, Objective, ObjectiveFunction, find_objective
+
+AnyObjective = str | Objective | ObjectiveFunction
+Objectives = str | Iterable[AnyObjective]
+"""Keys, names, codes such as "O8", or functions. In one text, commas part them."""
 
 DEFAULT_OBJECTIVES = ("modularity", "internal_density")
 MAX_POPULATION = 2_000
@@ -51,7 +56,7 @@ class Settings:
     null_model: str
     distance: str
 
-    def options(self) -> dict[str, object]:
+    def options(self) -> dict[str, Any]:
         """The fewest arguments with which `make_settings` gives these settings again."""
         defaults = vars(make_settings(self.preset))
         changed = {name: value for name, value in vars(self).items() if value != defaults[name]}
@@ -63,21 +68,24 @@ class Settings:
 def make_settings(
     preset: str = "best",
     *,
-    objectives: str | Iterable[str | Objective | ObjectiveFunction] = DEFAULT_OBJECTIVES,
+    objectives: Objectives = DEFAULT_OBJECTIVES,
     seed: int = 0,
     population: int | None = None,
     generations: int | None = None,
     nulls: int | None = None,
-    **switches: str | None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
 ) -> Settings:
     """Check the options and fill in the preset's side of every switch in `SWITCHES` that is not given."""
     if preset not in PRESETS:
         raise InputError(f"There is no preset {preset!r}. Choose {' or '.join(PRESETS)}.")
-    if unknown := switches.keys() - SWITCHES.keys():
-        raise InputError(f"There is no setting {min(unknown)!r}.")
     sides = {}
-    for key, switch in SWITCHES.items():
-        sides[key] = switches.get(key) or list(switch.options)[list(PRESETS).index(preset)]
+    given = combine, sampling, operators, null_model, distance
+    for (key, switch), side in zip(SWITCHES.items(), given, strict=True):
+        sides[key] = side or list(switch.options)[list(PRESETS).index(preset)]
         if sides[key] not in switch.options:
             raise InputError(f"{key} must be {' or '.join(switch.options)}, not {sides[key]!r}.")
     return Settings(
@@ -91,7 +99,13 @@ def make_settings(
     )
 
 
-def _distinct_objectives(wanted: Iterable[str | Objective | ObjectiveFunction]) -> tuple[Objective, ...]:
+def settings_from(arguments: Mapping[str, Any]) -> Settings:
+    """`make_settings` on those of a function's or a command's arguments that are settings."""
+    names = (field.name for field in fields(Settings))
+    return make_settings(**{name: arguments[name] for name in names if name in arguments})
+
+
+def _distinct_objectives(wanted: Iterable[AnyObjective]) -> tuple[Objective, ...]:
     objectives = tuple(find_objective(each) for each in wanted)
     if not 1 <= len(objectives) <= len(OBJECTIVES):
         raise InputError(f"Choose 1 to {len(OBJECTIVES)} objectives, not {len(objectives)}.")

@@ -11,10 +11,10 @@ from tornado.websocket import WebSocketClosedError
 
 from paretoscope.compiling import EXPLORING, compile_kernels, exercise
 from paretoscope.settings import make_settings
-from paretoscope_explorer import work
-from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.plots import raster
+from paretoscope_explorer.runtime import work
 from paretoscope_explorer.state import TAB_MODULES
+from paretoscope_explorer.state.built_ins import BuiltIn
 
 FIRST_PAGE_SECONDS = 10
 first_page_asked, first_page_shown = threading.Event(), threading.Event()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import paretoscope as ps
-from paretoscope.colours import colour_communities
+from paretoscope.drawing.colours import colour_communities
 from paretoscope_explorer.plots import shading
 
 MARKUP = "<img src=x onerror=console.error(1)>"

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import paretoscope as ps
-from paretoscope.lfr import lfr
+from paretoscope.examples.lfr import lfr
 from paretoscope.reading import Upload
 from paretoscope.studies.contestants import gacd
 from paretoscope.studies.study import Study

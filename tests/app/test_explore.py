@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 import paretoscope as ps
-from paretoscope.colours import colour_solution, differing_nodes
-from paretoscope.solution import values_of
+from paretoscope.drawing.colours import colour_solution, differing_nodes
+from paretoscope.search.solution import values_of
 from paretoscope_explorer.plots.scene import LIVE_NODES
 
 HOSTILE = "<img src=x onerror=console.error(1)>"

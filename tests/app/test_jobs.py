@@ -7,8 +7,8 @@ from itertools import count
 import psutil
 import pytest
 
-from paretoscope_explorer.jobs import LARGE, once
-from paretoscope_explorer.workers import Worker
+from paretoscope.runtime.workers import Worker
+from paretoscope_explorer.runtime.jobs import LARGE, once
 from tests.app.driving import PATIENCE
 
 
@@ -68,7 +68,7 @@ def test_a_fault_in_hearing_from_a_job_stops_no_other(state, settle):
 def test_a_worker_is_reused_and_killed_when_its_call_is_dropped():
     worker = Worker()
     pid = outcome(worker.call(os.getpid))
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(ValueError, match="ZeroDivisionError"):
         outcome(worker.call(partial(divmod, 1, 0)))
     assert outcome(worker.call(os.getpid)) == pid != os.getpid()
     endless = worker.call(partial(sum, range(10**15)))

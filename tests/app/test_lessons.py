@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from sklearn.metrics import adjusted_mutual_info_score
 
 import paretoscope as ps
-from paretoscope.objectives import OBJECTIVES
-from paretoscope.solution import values_of
+from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.search.solution import values_of
 from paretoscope_explorer.views.lessons import Classroom
 from paretoscope_explorer.views.lessons.catalogue import LESSONS
 

@@ -8,12 +8,11 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.references import REFERENCES
+from paretoscope.partitions.peers import PEERS
+from paretoscope.search.solution import make_solution
 from paretoscope.settings import make_settings
-from paretoscope.solution import make_solution
-from paretoscope_explorer import address
-from paretoscope_explorer.networks import BuiltIn
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import State, address
+from paretoscope_explorer.state.built_ins import BuiltIn
 
 KARATE = BuiltIn("karate")
 
@@ -36,8 +35,10 @@ def test_the_result_is_that_of_detect(state, settle, options):
     settle()
     assert_same(state.result, ps.detect(KARATE.load(), **options))
     assert state.selected is state.result.picks["recommended"]
-    assert state.correlations.matrix.equals(ps.correlations(KARATE.load(), **options))
-    assert list(state.references) == list(REFERENCES)
+    assert state.correlations.matrix.equals(
+        ps.correlations(KARATE.load(), state.settings.preset, state.settings.seed)
+    )
+    assert list(state.references) == list(PEERS)
 
 
 @pytest.mark.parametrize("preset", ["best", "paper"])
@@ -127,7 +128,7 @@ def test_bad_input_leaves_the_screen_as_it_was(state, settle, monkeypatch):
     state.open(KARATE, play=False)
     settle()
     screen = state.network, state.settings, state.result, state.selected, state.snapshot
-    monkeypatch.setattr("paretoscope.search.MAX_POPULATION_LABELS", 10_000)
+    monkeypatch.setattr("paretoscope.search.budgets.MAX_POPULATION_LABELS", 10_000)
     for mistake, words in (
         (lambda: state.open(lambda: ps.read(nx.empty_graph(3))), "No usable edges"),
         (lambda: state.change(population=1), "population must be"),

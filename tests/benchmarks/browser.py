@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import TimeoutError as PageTimeout
 
-from paretoscope.lfr import lfr
+from paretoscope.examples.lfr import lfr
 from tests.app.driving import App, Server, chromium, panel_serve
 
 TARGETS = {1_000: (1.5, 100, "15"), 10_000: (5, 150, "15"), 100_000: (30, 500, "each generation")}

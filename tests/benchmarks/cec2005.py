@@ -12,8 +12,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from paretoscope.comparison import compare
+from paretoscope.runtime.workers import run_locally
 from paretoscope.studies.journal import Journal
-from paretoscope.studies.workers import run_locally
 from paretoscope_explorer.cli.compare import report
 from tests.benchmarks.figures import draw_one_to_many, print_agreement
 

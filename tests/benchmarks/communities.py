@@ -12,9 +12,9 @@ from paretoscope.communities.alluvial import alluvial
 from paretoscope.communities.bubbles import bubble_map
 from paretoscope.communities.finding import NodeFinder
 from paretoscope.communities.profile import Profile
+from paretoscope.examples.lfr import lfr
 from paretoscope.layout import positions
-from paretoscope.lfr import lfr
-from paretoscope.partitions import by_size
+from paretoscope.partitions.numbering import by_size
 
 
 def milliseconds(network):

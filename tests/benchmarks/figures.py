@@ -5,7 +5,7 @@ import io
 import pandas as pd
 from PIL import Image
 
-from paretoscope.colours import PALETTE
+from paretoscope.drawing.colours import PALETTE
 from paretoscope.writing.canvas import new_figure
 
 

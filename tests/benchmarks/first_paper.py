@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 import paretoscope as ps
-from paretoscope.colours import PALETTE
-from paretoscope.locus import random_partitions
-from paretoscope.objectives import COMMUNITY_FITNESS, OBJECTIVES, evaluate, find_objective
-from paretoscope.partitions import renumber
+from paretoscope.drawing.colours import PALETTE
+from paretoscope.objectives.table import COMMUNITY_FITNESS, OBJECTIVES, evaluate, find_objective
+from paretoscope.partitions.numbering import renumber
+from paretoscope.search.locus import random_partitions
 from paretoscope.settings import PRESETS, make_settings
 from paretoscope.studies.contestants import gacd, moga_net, nsga_net
 from paretoscope.studies.problems import lfr_sweep

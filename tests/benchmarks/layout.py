@@ -9,9 +9,9 @@ import time
 import numpy as np
 from scipy.spatial import KDTree
 
+from paretoscope.choosing.nulls import null_network
+from paretoscope.examples.lfr import lfr
 from paretoscope.layout import positions
-from paretoscope.lfr import lfr
-from paretoscope.nulls import null_network
 
 NEIGHBOURS = 10
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 import paretoscope as ps
-from paretoscope import pareto
-from paretoscope.lfr import lfr
-from paretoscope.objectives import OBJECTIVES, signs
-from paretoscope.solution import values_of
+from paretoscope.examples.lfr import lfr
+from paretoscope.objectives.table import OBJECTIVES, signs
+from paretoscope.search import pareto
+from paretoscope.search.solution import values_of
 
 
 def hypervolume_ratio(network, pair, seed):

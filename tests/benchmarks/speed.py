@@ -11,7 +11,7 @@ import networkx as nx
 import pandas as pd
 
 import paretoscope as ps
-from paretoscope.lfr import lfr
+from paretoscope.examples.lfr import lfr
 from tests.benchmarks import suites
 
 

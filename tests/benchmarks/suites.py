@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
 import paretoscope as ps
-from paretoscope.agreement import agreement, overlaps
-from paretoscope.build import build_network
-from paretoscope.lfr import lfr
-from paretoscope.references import REFERENCES
+from paretoscope.examples.lfr import lfr
+from paretoscope.network.build import build_network
+from paretoscope.partitions.agreement import agreement, overlaps
+from paretoscope.partitions.peers import PEERS
 
 LARGE, SMALL = (20, 100), (10, 50)
 # Nodes, mean degree, community sizes, mixing.
@@ -28,7 +28,7 @@ LFR_SUITES = {
     ],
     "near the limit": [(1000, 20, LARGE, 0.7), (1000, 20, SMALL, 0.75), (1000, 10, SMALL, 0.6)],
 }
-DETECTORS = ["paretoscope", "rimpso", "hpmocd", *REFERENCES]
+DETECTORS = ["paretoscope", "rimpso", "hpmocd", *PEERS]
 
 
 def lfr_suite(name, seeds):
@@ -91,9 +91,9 @@ def run_detector(name, graph, seed):
     """A partition of a networkx graph. Every detector starts from the same object and uses its defaults."""
     if name == "paretoscope":
         return ps.detect(graph, seed=seed).partition
-    if name in REFERENCES:
+    if name in PEERS:
         network = ps.read(graph)
-        return network.partition(REFERENCES[name](network, seed))
+        return network.partition(PEERS[name](network, seed))
     import pymocd
 
     return getattr(pymocd, name)(graph)

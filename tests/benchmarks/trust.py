@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import paretoscope as ps
-from paretoscope.lfr import lfr
+from paretoscope.examples.lfr import lfr
 from tests.benchmarks import suites
 
 OPTIMA = {"karate": 0.419790, "dolphins": 0.528519, "polbooks": 0.527237, "football": 0.604570}

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from paretoscope import InputError
-from paretoscope.comparison import compare, wording
+from paretoscope.comparison import compare
 from paretoscope.comparison.significance import Wilcoxon, holm, wilcoxon
 
 
@@ -147,7 +147,7 @@ def test_runs_pair_up_by_name_and_otherwise_get_the_rank_sum_test():
 @pytest.mark.parametrize(("count", "sentence"), [(5, "too few runs"), (6, "in 1 of 1 duel")])
 def test_a_test_that_cannot_be_significant_says_so(count, sentence):
     found = compare(table(a=np.arange(count) * 2 + 100, b=np.arange(count)))
-    assert sentence in wording.agreement_sentence(found)
+    assert sentence in found.agreement_sentence
 
 
 def test_gaps_are_left_out_and_reported():

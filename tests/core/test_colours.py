@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.colours import (
+from paretoscope.drawing.colours import (
     NO_COMMUNITY,
     PALETTE,
     SAFE_COLOURS,
@@ -11,7 +11,7 @@ from paretoscope.colours import (
     colour_solution,
     differing_nodes,
 )
-from paretoscope.partitions import by_size
+from paretoscope.partitions.numbering import by_size
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 DEFICIENCIES = {

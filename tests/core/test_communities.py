@@ -12,10 +12,10 @@ from paretoscope.communities.alluvial import MOST_BLOCKS, POOLED, alluvial, alon
 from paretoscope.communities.bubbles import bubble_map
 from paretoscope.communities.finding import NodeFinder
 from paretoscope.communities.profile import Profile
+from paretoscope.examples.constructed import hierarchy
+from paretoscope.examples.lfr import lfr
 from paretoscope.layout import positions
-from paretoscope.lfr import lfr
-from paretoscope.partitions import by_size
-from paretoscope.teaching.networks import hierarchy
+from paretoscope.partitions.numbering import by_size
 
 
 @pytest.mark.parametrize("weight", ["weight", None])

@@ -7,12 +7,13 @@ import networkx as nx
 from numba.core import event
 
 import paretoscope as ps
-from paretoscope import layout, objective_kernels
+from paretoscope import layout
+from paretoscope.objectives import kernels
 from paretoscope.compiling import EXPLORING, compile_kernels, uncompiled
 
 assert uncompiled(EXPLORING) == list(EXPLORING)
 compile_kernels(EXPLORING)
-assert not objective_kernels.score_rows.signatures, "This process did the helper's part."
+assert not kernels.score_rows.signatures, "This process did the helper's part."
 assert uncompiled(EXPLORING) == []
 with event.install_recorder("numba:compile") as compiled:
     for weight in (False, "weight"):

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.correlation import relation, study_correlations
-from paretoscope.lfr import lfr
+from paretoscope.examples.lfr import lfr
+from paretoscope.search.correlation import relation, study_correlations
 from paretoscope.settings import make_settings
 
 

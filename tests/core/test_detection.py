@@ -6,12 +6,12 @@ import pytest
 
 import paretoscope as ps
 from paretoscope import api
-from paretoscope.blockmodel import Costs, best_merges, count_blocks, fit, no_votes, sample
-from paretoscope.jit import in_background, parallel_map
-from paretoscope.lfr import lfr
-from paretoscope.moves import aggregate, louvain
-from paretoscope.references import REFERENCES
-from paretoscope.verdict import gather_evidence
+from paretoscope.choosing.blockmodel import Costs, best_merges, count_blocks, fit, no_votes, sample
+from paretoscope.choosing.verdict import gather_evidence
+from paretoscope.examples.lfr import lfr
+from paretoscope.partitions.peers import PEERS
+from paretoscope.runtime.threads import parallel_map
+from paretoscope.search.moves import aggregate, louvain
 from tests.benchmarks.suites import ami, planted, random_networks, rightly_placed
 from tests.core.reference import TWO_TRIANGLES, communities_of
 
@@ -128,19 +128,17 @@ def test_the_sampler_keeps_its_sums_and_proposed_merges_raise_the_fit():
         assert fit(count_blocks(graph, np.where(start == one, other, start)), costs) > fit(blocks, costs)
 
 
-@pytest.mark.parametrize("name", REFERENCES)
+@pytest.mark.parametrize("name", PEERS)
 def test_reference_algorithms_repeat_and_find_easy_communities(name):
     easy, noise = lfr(300, 0.1, sizes=(20, 60)), ps.read(nx.gnm_random_graph(200, 400, seed=1))
-    assert ami(REFERENCES[name](easy, 0), planted(easy)) > 0.99
-    assert np.array_equal(REFERENCES[name](noise, 3), REFERENCES[name](noise, 3))
+    assert ami(PEERS[name](easy, 0), planted(easy)) > 0.99
+    assert np.array_equal(PEERS[name](noise, 3), PEERS[name](noise, 3))
 
 
 def test_parallel_work_nests_keeps_order_and_passes_errors_on():
     assert parallel_map(lambda i: parallel_map(lambda j: i * j, range(3)), range(3))[2] == [0, 2, 4]
     with pytest.raises(ZeroDivisionError):
         parallel_map(lambda i: 1 / i, range(-20, 20))
-    with pytest.raises(ZeroDivisionError), in_background(1 / i for i in (1, 0)) as fetch:
-        fetch()
 
 
 def test_the_examples_in_docstrings_hold():

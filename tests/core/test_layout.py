@@ -4,9 +4,9 @@ import pytest
 from scipy.spatial import Delaunay, KDTree
 
 import paretoscope as ps
+from paretoscope.choosing.nulls import null_network
+from paretoscope.examples.lfr import lfr
 from paretoscope.layout import kernels, positions, settle
-from paretoscope.lfr import lfr
-from paretoscope.nulls import null_network
 from tests.benchmarks.layout import clumping, purity
 
 SHAPES = {

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 import paretoscope as ps
-from paretoscope.nulls import null_network
-from paretoscope.picks import max_min
+from paretoscope.choosing.nulls import null_network
+from paretoscope.choosing.picks import max_min
+from paretoscope.search.solution import Solution
 from paretoscope.settings import make_settings
-from paretoscope.solution import Solution
 
 
 def edges_of(network):

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.locus import random_partitions
-from paretoscope.objectives import OBJECTIVES, evaluate
-from paretoscope.partitions import by_size, renumber
+from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.partitions.numbering import by_size, renumber
+from paretoscope.search.locus import random_partitions
 from tests.core import reference
 
 WORKED = {

@@ -6,8 +6,8 @@ from pymoo.indicators.hv import HV
 from pymoo.util.nds.fast_non_dominated_sort import fast_non_dominated_sort
 from sklearn import metrics
 
-from paretoscope import pareto
-from paretoscope.agreement import agreement
+from paretoscope.partitions.agreement import agreement
+from paretoscope.search import pareto
 
 
 def volume_by_inclusion_and_exclusion(points, corner):

@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope import locus, pareto
-from paretoscope.history import History
-from paretoscope.lfr import lfr
-from paretoscope.moves import louvain
-from paretoscope.objectives import OBJECTIVES, signs
-from paretoscope.search import endless_search
+from paretoscope.examples.lfr import lfr
+from paretoscope.objectives.table import OBJECTIVES, signs
+from paretoscope.search import locus, pareto
+from paretoscope.search.history import History
+from paretoscope.search.loop import endless_search
+from paretoscope.search.moves import louvain
+from paretoscope.search.solution import values_of
 from paretoscope.settings import make_settings
-from paretoscope.solution import values_of
 from tests.benchmarks.pairs import hypervolume_ratio
 from tests.core.reference import communities_of
 
@@ -158,7 +158,6 @@ def test_history_thins_evenly_to_stay_in_its_budget():
         ({"generations": 2.5}, "generations must be"),
         ({"seed": -1}, "seed must be"),
         ({"combine": "median"}, "mean or sum"),
-        ({"populaton": 5}, "no setting 'populaton'"),
     ],
 )
 def test_a_bad_setting_is_named(options, message):

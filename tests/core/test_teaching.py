@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.teaching import networks
+from paretoscope.examples import constructed as networks
 from paretoscope.teaching.facts import edges_by_chance, level
 from paretoscope.teaching.genotypes import Family, decoded
 from paretoscope.teaching.standing import Standings

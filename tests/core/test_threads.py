@@ -7,7 +7,7 @@ import pytest
 # Every other core is held by a long job while a search makes one call after another.
 BUSY_CORES = """
 import threading, weakref
-from paretoscope.jit import THREADS, parallel_map
+from paretoscope.runtime.threads import THREADS, parallel_map
 
 class Brood:
     pass

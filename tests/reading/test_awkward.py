@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import paretoscope as ps
-from paretoscope.colours import colour_solution
+from paretoscope.drawing.colours import colour_solution
 from tests.reading.samples import TRIANGLES, edges, load
 
 

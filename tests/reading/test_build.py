@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from paretoscope import InputError, read, score
-from paretoscope.build import build_network
+from paretoscope.network.build import build_network, subnetwork
 from tests.reading.samples import edges, load
 
 
@@ -36,10 +36,10 @@ def test_components_agree_with_networkx(seed):
 
 def test_a_subnetwork_keeps_weights_and_attributes():
     network = load("a,b,1 / b,c,2 / c,d,3 / d,e,4", nodes=dict(zip("abcde", "vwxyz", strict=True)))
-    part = network.subnetwork(np.array([0, 2, 3]))
+    part = subnetwork(network, np.array([0, 2, 3]))
     assert (edges(part), part.attributes["group"].tolist()) == ({"c-d": 3}, ["x", "y", "v"])
     with pytest.raises(InputError, match="No usable edges"):
-        network.subnetwork(np.array([True, False, True, False, False]))
+        subnetwork(network, np.array([True, False, True, False, False]))
 
 
 def test_a_network_cannot_be_changed():

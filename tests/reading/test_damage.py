@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from paretoscope import InputError
-from paretoscope.limits import LIMITS
+from paretoscope.network.limits import LIMITS
 from tests.reading.samples import WRITERS, damaged, load, upload, weighted_graph, workbook
 
 SAMPLES = {name: write(weighted_graph(0, 6)) for name, write in WRITERS.items()} | {

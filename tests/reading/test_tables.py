@@ -21,6 +21,7 @@ SAVED_AS = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "Windows text": CLEAN.encode("cp1252"),
+    "UTF-16 with no byte-order mark": CLEAN.encode("utf-16-le"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "semicolons": CLEAN.replace(",", ";").replace(".", ","),
@@ -150,7 +151,6 @@ def test_matrices_without_names(rows):
         ("s,t,weight / a,b,1 / b,c,inf", "line 3.*'inf'", {"weight": False}, {"a-b": None, "b-c": None}),
         ("a;b;c / b;c / c;a;b", "adjlist", {"format": "adjlist"}, {"a-b": None, "a-c": None, "b-c": None}),
         ("a:b / b:c", "set the delimiter", {"delimiter": ":"}, {"a-b": None, "b-c": None}),
-        ("a,b".encode("utf-16-le"), "UTF-16", {"encoding": "utf-16-le"}, {"a-b": None}),
         (
             "Id,Label,knows / a,A,b / b,B,c",
             "table of nodes",

@@ -9,9 +9,9 @@ import pytest
 from sklearn import metrics
 
 import paretoscope as ps
-from paretoscope.lfr import lfr
-from paretoscope.objectives import score_labels
-from paretoscope.partitions import by_size
+from paretoscope.examples.lfr import lfr
+from paretoscope.objectives.table import score_labels
+from paretoscope.partitions.numbering import by_size
 from paretoscope.studies import info
 from paretoscope.studies.contestants import CONTESTANTS, contestant, gacd, moga_net, nsga_net
 from paretoscope.studies.problems import lfr_sweep, make_problem
@@ -154,7 +154,7 @@ def test_a_trial_is_scored_as_scikit_learn_and_networkx_score_it():
     ],
 )
 def test_a_plain_function_may_return_any_usual_form(answer):
-    from paretoscope.studies.solvers import to_labels
+    from paretoscope.partitions.forms import to_labels
 
     assert by_size(to_labels(TRIANGLES, answer)).tolist() == [0, 0, 0, 1, 1, 1]
 

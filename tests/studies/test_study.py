@@ -202,7 +202,7 @@ def test_a_folder_that_cannot_hold_runs_is_refused_before_the_first(tmp_path):
 def test_exit_does_not_wait_for_a_run_under_way():
     script = """
         from concurrent.futures import wait
-        from paretoscope.studies.workers import Worker
+        from paretoscope.runtime.workers import Worker
         worker = Worker()
         wait([worker.submit(int)])
         worker.submit(__import__("signal").pause)

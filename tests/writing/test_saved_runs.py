@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
-from paretoscope.writing.report import report_bytes
-from paretoscope.writing.runs import run_bytes
+from paretoscope.writing.html_report import report_bytes
+from paretoscope.writing.saved_runs import run_bytes
 from paretoscope.writing.view import view_of
 from tests.reading.samples import attributes, damaged, edges
 

@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from paretoscope.agreement import overlaps
 from paretoscope.arrays import Floats, Integers
-from paretoscope.solution import Solution
+from paretoscope.partitions.agreement import overlaps
+from paretoscope.search.solution import Solution
 
 MOST_FOLLOWED = 30
 MOST_BLOCKS = 60

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.arrays import Integers
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 
 
 class NodeFinder:

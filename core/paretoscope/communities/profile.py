@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from paretoscope.agreement import overlaps
 from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.partitions import by_size
+from paretoscope.network.network import Network
+from paretoscope.partitions.agreement import overlaps
+from paretoscope.partitions.numbering import by_size
 from paretoscope.reading import Source, read
 from paretoscope.result import Result
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from paretoscope.comparison.wording import listed
 from paretoscope.errors import InputError
+from paretoscope.text import listed
 
 HEADINGS = {
     "algorithm": ("algorithm", "method", "optimiser", "optimizer", "solver"),

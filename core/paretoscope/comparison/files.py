@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 from paretoscope.arrays import Floats
 from paretoscope.comparison.columns import find_columns, is_heading
 from paretoscope.errors import InputError
-from paretoscope.limits import check_limit
-from paretoscope.reading import workbook
-from paretoscope.reading.delimiters import split_table
+from paretoscope.network.limits import check_limit
 from paretoscope.reading.files import decode, is_zip, load, unpack
 from paretoscope.reading.grid import Grid, filled, matches
 from paretoscope.reading.numbers import is_number, parse_numbers, shown
 from paretoscope.reading.options import ParseOptions, Upload
-from paretoscope.reading.tables import PREAMBLE_ROWS, Table, find_table, unguarded
+from paretoscope.reading.tables import workbook
+from paretoscope.reading.tables.delimiters import split_table
+from paretoscope.reading.tables.preamble import PREAMBLE_ROWS, Table, find_table, unguarded
 
 _MISSING = r"(?i)#?n/?a|nan|null|none|[-–—]"
 _INFINITE = r"(?i)[-+]?(inf(inity)?|∞)"

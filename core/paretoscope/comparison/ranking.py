@@ -1,6 +1,6 @@
 """One-to-one, one-to-many and many-to-many comparison of the algorithms in a table of runs."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -9,40 +9,13 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.arrays import Floats
-from paretoscope.comparison import wording
 from paretoscope.comparison.convergence import efforts
-from paretoscope.comparison.dominance import Dominance, dominance
+from paretoscope.comparison.dominance import dominance
+from paretoscope.comparison.duel import Duel, Name
 from paretoscope.comparison.runs import Runs, Sample
 from paretoscope.comparison.significance import ALPHA, Wilcoxon, holm, least_p, wilcoxon
 from paretoscope.errors import InputError
-
-Name = Hashable
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Duel:
-    """One algorithm against another on one problem."""
-
-    actor: Name
-    competitor: Name
-    problem: Name
-    dominance: Dominance
-    counts: tuple[int, int]
-    """How many runs each has."""
-    _comparison: "Comparison"
-
-    @property
-    def wilcoxon(self) -> Wilcoxon:
-        return self._comparison._tests_on(self.problem)[self.actor, self.competitor]
-
-    @property
-    def agrees(self) -> bool:
-        """Whether complete dominance and the test name the same winner, or both name none."""
-        outcome = self.dominance.outcome
-        return self.wilcoxon.outcome == (outcome if outcome in ("actor", "competitor") else "neither")
-
-    def __repr__(self) -> str:
-        return f"{wording.dominance_sentence(self)} {wording.test_sentence(self)}"
+from paretoscope.text import counted, listed, percent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,7 +64,7 @@ class Comparison:
             return duels[0]
         if (actor, competitor, problem) not in self._duels:
             shared = [duel.problem for duel in self.one_to_many(actor, competitor=competitor)]
-            advice = f"Choose a problem from {wording.listed(shared)}." if shared else "They share none."
+            advice = f"Choose a problem from {listed(shared)}." if shared else "They share none."
             raise InputError(f"{actor!r} and {competitor!r} need a problem that both ran on. {advice}")
         return self._duels[actor, competitor, problem]
 
@@ -99,11 +72,9 @@ class Comparison:
         """An algorithm's duels with all others on all problems, or only on one, or only with one."""
         for name in [actor] if competitor is None else [actor, competitor]:
             if name not in self.ranking:
-                raise InputError(
-                    f"There is no algorithm {name!r}. Choose from {wording.listed(self.ranking)}."
-                )
+                raise InputError(f"There is no algorithm {name!r}. Choose from {listed(self.ranking)}.")
         if problem is not None and problem not in self.problems:
-            raise InputError(f"There is no problem {problem!r}. Choose from {wording.listed(self.problems)}.")
+            raise InputError(f"There is no problem {problem!r}. Choose from {listed(self.problems)}.")
         return [
             self._duels[actor, rival, each]
             for rival in (self.ranking if competitor is None else [competitor])
@@ -182,20 +153,38 @@ class Comparison:
     @property
     def explanation(self) -> str:
         """Who ranks first and why, in plain words."""
-        return wording.ranking_sentence(self)
+        scores, ranking = self.scores, self.ranking
+        leaders = [name for name in ranking if scores.loc[name] == scores.iloc[0]]
+        aspect = self.runs.measure if self.aspect == "quality" else "convergence"
+        problems = len(self.problems)
+        where = f" over {problems:,} problems" if problems > 1 else ""
+        if len(leaders) == len(ranking):
+            return f"No algorithm ranks above another on {aspect}{where}."
+        share = f"{percent(scores.iloc[0])} of the quantiles against the others{where}"
+        second = scores.iloc[len(leaders)]
+        followers = [name for name in ranking if scores.loc[name] == second]
+        runner_up = f"{listed(followers)} follow{'s' * (len(followers) == 1)} with {percent(second)}."
+        if len(leaders) > 1:
+            return f"{listed(leaders)} share first place on {aspect}: each takes {share}. {runner_up}"
+        return f"{leaders[0]} ranks first on {aspect}: it takes {share}. {runner_up}"
+
+    @property
+    def agreement_sentence(self) -> str:
+        agree = self.duels["agree"]
+        if self.too_few_runs and (self.duels["wilcoxon"] == "neither").all():
+            return "There are too few runs for Wilcoxon's test to find any difference."
+        return f"Wilcoxon's test agrees with dominance in {agree.sum():,} of {counted(len(agree), 'duel')}."
 
     @cached_property
     def notes(self) -> list[str]:
         """What was left out, or compared on less than the rest."""
         notes = list(self.runs.notes)
         if unranked := [name for name in self.runs.algorithms if name not in self.ranking]:
-            notes.append(
-                f"Not ranked, for want of a problem shared with another: {wording.listed(unranked)}."
-            )
+            notes.append(f"Not ranked, for want of a problem shared with another: {listed(unranked)}.")
         if patchy := [
             name for name in self.ranking if any(name not in self._samples[each] for each in self.problems)
         ]:
-            notes.append(f"Judged on only some of the problems: {wording.listed(patchy)}.")
+            notes.append(f"Judged on only some of the problems: {listed(patchy)}.")
         return notes
 
     @property
@@ -221,8 +210,10 @@ class Comparison:
         for problem, pairs in self._values.items():
             for (name, rival), (one, other) in pairs.items():
                 found, counts = dominance(one, other, self.higher_is_better), (len(one), len(other))
-                duels[name, rival, problem] = Duel(name, rival, problem, found, counts, self)
-                duels[rival, name, problem] = Duel(rival, name, problem, found.mirrored(), counts[::-1], self)
+                duels[name, rival, problem] = Duel(name, rival, problem, found, counts, self._tests_on)
+                duels[rival, name, problem] = Duel(
+                    rival, name, problem, found.mirrored(), counts[::-1], self._tests_on
+                )
         return duels
 
     @cached_property

@@ -9,9 +9,8 @@ import pandas as pd
 
 from paretoscope.arrays import Floats
 from paretoscope.comparison.convergence import Trace
-from paretoscope.comparison.wording import listed
 from paretoscope.errors import InputError
-from paretoscope.report import counted
+from paretoscope.text import counted, listed
 
 MAX_ALGORITHMS = 100
 MAX_DUELS = 50_000

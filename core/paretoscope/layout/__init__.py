@@ -9,7 +9,7 @@ from paretoscope.arrays import Floats
 from paretoscope.layout.arrangement import frame, pack
 from paretoscope.layout.forces import COARSEST, Level, place
 from paretoscope.layout.pulls import adjacency_of, edge_pulls
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 
 _PULLS_SHARE = 0.15
 """Roughly the part of the time that goes on weighing the edges."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Integers
-from paretoscope.jit import kernel, subroutine
+from paretoscope.runtime.jit import kernel, subroutine
 
 Singles = NDArray[np.float32]
 Positions = NDArray[np.int32]

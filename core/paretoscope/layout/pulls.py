@@ -7,7 +7,7 @@ from scipy import sparse
 
 from paretoscope.arrays import Integers
 from paretoscope.layout.kernels import likeness
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 
 DYES = 16
 EXACT_NODES = 256

@@ -11,15 +11,15 @@ from typing import Any
 
 import pandas as pd
 
-from paretoscope import build
 from paretoscope.errors import InputError
-from paretoscope.network import Network, Origin
+from paretoscope.network import build
+from paretoscope.network.network import Network, Origin
+from paretoscope.reading.dispatch import read_file, read_node_grid
 from paretoscope.reading.files import load
-from paretoscope.reading.formats import read_file, read_node_grid
-from paretoscope.reading.node_table import join_frame, join_grid
-from paretoscope.reading.objects import read_object
+from paretoscope.reading.formats.objects import read_object
 from paretoscope.reading.options import ParseOptions, Upload
 from paretoscope.reading.raw import RawNetwork
+from paretoscope.reading.tables.node_table import join_frame, join_grid
 from paretoscope.reading.weights import weigh
 
 __all__ = [

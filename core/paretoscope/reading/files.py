@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import os
 import re
@@ -14,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from paretoscope.errors import InputError
-from paretoscope.limits import LIMITS, check_limit
+from paretoscope.network.limits import LIMITS, check_limit
 from paretoscope.reading.options import Upload
 
 RUN_DOCUMENT = "paretoscope.json"
@@ -82,25 +83,16 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Text with plain line ends, and its encoding: a byte-order mark's, else UTF-8, else Windows-1252."""
-    from bs4.dammit import UnicodeDammit
-
-    if not data.strip(b"\xef\xbb\xbf\xff\xfe"):
-        return "", "utf-8"
-    if encoding is None:
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-        if decoded.contains_replacement_characters:
-            raise InputError("This is not a text file, or its encoding is an unusual one that must be set.")
-        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
-    else:
+    problem = "This is not a text file, or its encoding is an unusual one that must be set."
+    for name in [encoding] if encoding else [json.detect_encoding(data), "windows-1252"]:
         try:
-            text = data.decode(encoding)
+            text = data.decode(name)
         except (LookupError, UnicodeError) as error:
-            raise InputError(f"Cannot read the file as {encoding}: {error}.") from None
-    if "\0" in text:
-        raise InputError(
-            "This is not a text file. If it is UTF-16 with no byte-order mark, set the encoding to utf-16-le."
-        )
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), encoding
+            problem = f"Cannot read the file as {name}: {error}." if encoding else problem
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a"), name
+    raise InputError(problem)
 
 
 def _inflate(opener: Callable[[IO[bytes]], Any], packed: IO[bytes]) -> bytes:

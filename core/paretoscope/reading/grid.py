@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from paretoscope.arrays import Integers
 from paretoscope.errors import InputError
-from paretoscope.formulas import UNGUARD
-from paretoscope.limits import LIMITS, check_limit
+from paretoscope.network.limits import LIMITS, check_limit
+from paretoscope.reading.csv_guard import UNGUARD
 from paretoscope.reading.options import WHITESPACE
 
 Cells: TypeAlias = pa.LargeStringArray

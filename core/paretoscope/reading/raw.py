@@ -12,12 +12,13 @@ import pandas as pd
 import pyarrow as pa
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.attributes import distinct_names
-from paretoscope.limits import check_limit
-from paretoscope.network import Origin
+from paretoscope.network.attributes import distinct_names
+from paretoscope.network.import_report import ImportReport
+from paretoscope.network.limits import check_limit
+from paretoscope.network.network import Origin
 from paretoscope.reading.grid import Cells, text_cells
 from paretoscope.reading.vocabulary import weight_column
-from paretoscope.report import ImportReport, counted
+from paretoscope.text import counted
 
 EdgeColumn = Callable[[], Cells | Floats]
 """Fetches one value for each edge: text, empty where missing, or numbers, NaN where missing."""

@@ -10,7 +10,7 @@ from paretoscope.reading.grid import filled
 from paretoscope.reading.numbers import is_number, parse_numbers, shown
 from paretoscope.reading.raw import RawNetwork
 from paretoscope.reading.vocabulary import find_column, key
-from paretoscope.report import counted
+from paretoscope.text import counted
 
 _WAYS_ON = "Correct it, choose another weight column, or ignore weights."
 

@@ -6,7 +6,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from paretoscope.errors import InputError
-from paretoscope.studies.tasks import CRASHED, TICK, Ended, Runner, Task, attempt, describe, pack
+from paretoscope.runtime.tasks import CRASHED, TICK, Ended, Runner, Task, attempt, describe, pack
 
 CONNECT_SECONDS = 10
 

@@ -3,24 +3,31 @@
 import hashlib
 import inspect
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-from paretoscope import references
+from paretoscope.choosing.picks import PICKS
 from paretoscope.errors import InputError
-from paretoscope.locus import LocusOperators
-from paretoscope.network import Network
-from paretoscope.objectives import COMMUNITY_FITNESS, Objective, ObjectiveFunction
-from paretoscope.picks import PICKS
-from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS, SWITCHES, Settings, make_settings
+from paretoscope.network.network import Network
+from paretoscope.objectives.table import COMMUNITY_FITNESS
+from paretoscope.partitions import peers
+from paretoscope.search.locus import LocusOperators
+from paretoscope.settings import (
+    DEFAULT_OBJECTIVES,
+    PRESETS,
+    SWITCHES,
+    AnyObjective,
+    Objectives,
+    Settings,
+    settings_from,
+)
 from paretoscope.studies import solvers
 
 Solver = Callable[[Network, int], Iterator[solvers.Step]]
-AnyObjective = str | Objective | ObjectiveFunction
 
 
 @dataclass(frozen=True)
@@ -42,15 +49,22 @@ class Contestant:
 
 
 def nsga_net(
-    objectives: str | Iterable[AnyObjective] = DEFAULT_OBJECTIVES,
+    objectives: Objectives = DEFAULT_OBJECTIVES,
     preset: str = "best",
     *,
     pick: str | None = None,
     name: str | None = None,
-    **options: Any,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
 ) -> Contestant:
     """NSGA-Net, with the options of `detect`. The pick is Max-Min as published, else the recommended."""
-    settings = make_settings(preset, objectives=objectives, **options)
+    settings = settings_from(locals())
     usual = "max-min" if preset == "paper" else "recommended"
     if (pick := pick or usual) not in PICKS:
         raise InputError(f"There is no pick {pick!r}. Choose from {', '.join(PICKS)}.")
@@ -59,17 +73,40 @@ def nsga_net(
 
 
 def gacd(
-    objective: AnyObjective = "modularity", preset: str = "paper", *, name: str | None = None, **options: Any
+    objective: AnyObjective = "modularity",
+    preset: str = "paper",
+    *,
+    name: str | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
 ) -> Contestant:
     """GACD (Shi et al. 2010): the locus genetic algorithm on one objective. Preset `best` guides it."""
-    settings = make_settings(preset, objectives=[objective], **options)
+    settings = settings_from(locals() | {"objectives": [objective]})
     remarks = ["guided"] * (preset == "best")
     return _evolutionary(name or _name(f"GACD {_codes(settings)}", remarks, settings), settings, None)
 
 
-def moga_net(preset: str = "paper", *, name: str | None = None, **options: Any) -> Contestant:
+def moga_net(
+    preset: str = "paper",
+    *,
+    name: str | None = None,
+    population: int | None = None,
+    generations: int | None = None,
+    nulls: int | None = None,
+    combine: str | None = None,
+    sampling: str | None = None,
+    operators: str | None = None,
+    null_model: str | None = None,
+    distance: str | None = None,
+) -> Contestant:
     """MOGA-Net (Pizzuti 2009): community score and community fitness, with the Max-Min pick."""
-    settings = make_settings(preset, objectives=["community_score", COMMUNITY_FITNESS], **options)
+    settings = settings_from(locals() | {"objectives": ["community_score", COMMUNITY_FITNESS]})
     return _evolutionary(
         name or _name("MOGA-Net", ["guided"] * (preset == "best"), settings), settings, "max-min"
     )
@@ -167,8 +204,8 @@ CONTESTANTS: dict[str, Callable[..., Contestant]] = {
     "gn-fast": partial(
         _fixed, "GN Fast", "Every merge made", _once(solvers.gn_fast), 3e-9, 1, 1, deterministic=True
     ),
-    "leiden": partial(_fixed, "Leiden", "Modularity, two iterations", _once(references.leiden), 2e-6, 0, 1),
-    "infomap": partial(_fixed, "Infomap", "Two levels, one trial", _once(references.infomap), 1e-5, 0, 1),
+    "leiden": partial(_fixed, "Leiden", "Modularity, two iterations", _once(peers.leiden), 2e-6, 0, 1),
+    "infomap": partial(_fixed, "Infomap", "Two levels, one trial", _once(peers.infomap), 1e-5, 0, 1),
 }
 DEFAULT_CONTESTANTS = ("nsga-net", "leiden", "infomap", "gn-fast")
 _OPTIONS = ("population", "generations", "nulls", *SWITCHES)
@@ -209,7 +246,7 @@ def _from_text(text: str) -> Contestant:
             options["preset"] = word
         elif word in PICKS and "pick" in takes:
             options["pick"] = word
-        elif equals and key in _OPTIONS and "options" in takes:
+        elif equals and key in _OPTIONS and key in takes:
             options[key] = int(value) if value.isdecimal() else value
         elif not equals and "objectives" in takes:
             options["objectives"] = re.split("[+,]", word)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from paretoscope.arrays import Floats, Integers, Labels
-from paretoscope.graph import Graph
-from paretoscope.jit import kernel, subroutine
-from paretoscope.network import Network
-from paretoscope.objectives import OBJECTIVES, evaluate
-from paretoscope.partitions import by_size
-from paretoscope.rng import below, seeded, uniform
+from paretoscope.network.graph import Graph
+from paretoscope.network.network import Network
+from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.partitions.numbering import by_size
+from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.rng import below, seeded, uniform
 
 TEMPERATURES = np.geomspace(2.0, 0.1, 60)
 """In nats, for each sweep of an annealing."""

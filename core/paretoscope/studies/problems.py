@@ -10,8 +10,8 @@ import numpy as np
 
 from paretoscope.arrays import Labels
 from paretoscope.errors import InputError
-from paretoscope.lfr import lfr
-from paretoscope.network import Network
+from paretoscope.examples.lfr import lfr
+from paretoscope.network.network import Network
 
 MIXINGS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 FEWEST_SWEEP_NODES = 60
@@ -56,9 +56,16 @@ def make_problem(network: Network, name: str | None = None, groups: str | None =
 
 
 def lfr_sweep(
-    mixings: Iterable[float] = MIXINGS, n_nodes: int = 1000, networks: int = 1, *, seed: int = 0, **shape: Any
+    mixings: Iterable[float] = MIXINGS,
+    n_nodes: int = 1000,
+    networks: int = 1,
+    *,
+    seed: int = 0,
+    mean_degree: int | None = None,
+    max_degree: int | None = None,
+    sizes: tuple[int, int] | None = None,
 ) -> list[Problem]:
-    """So many LFR networks at each mixing. `shape` takes `mean_degree`, `max_degree` and `sizes`."""
+    """So many LFR networks at each mixing. Degrees and community sizes left at None suit `n_nodes`."""
     mixings = sorted(set(mixings))
     if not mixings or networks < 1 or n_nodes < FEWEST_SWEEP_NODES:
         raise InputError(f"A sweep needs a mixing, and at least one network of {FEWEST_SWEEP_NODES} nodes.")
@@ -66,6 +73,8 @@ def lfr_sweep(
         raise InputError(
             f"The sweep is too large: the limit is {MAX_SWEEP_NODES:,} nodes over all its networks."
         )
+    given = {"mean_degree": mean_degree, "max_degree": max_degree, "sizes": sizes}
+    shape: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if n_nodes < 500:  # The usual degrees and sizes would leave only two or three communities.
         small = {"mean_degree": 10, "max_degree": min(25, n_nodes // 4), "sizes": (15, min(50, n_nodes // 3))}
         shape = small | shape

@@ -9,13 +9,12 @@ import pandas as pd
 
 from paretoscope.comparison.ranking import Comparison
 from paretoscope.comparison.runs import group_runs
-from paretoscope.comparison.wording import listed
 from paretoscope.errors import InputError
-from paretoscope.report import counted
 from paretoscope.studies.contestants import Contestant
 from paretoscope.studies.journal import Record
 from paretoscope.studies.problems import Problem
 from paretoscope.studies.trial import TRACE_COLUMNS
+from paretoscope.text import counted, listed
 
 MEASURES = {"ami": "AMI", "nmi": "NMI", "ari": "ARI", "modularity": "modularity", "seconds": "time"}
 ACCURACIES = ("ami", "nmi", "ari")

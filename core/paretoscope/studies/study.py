@@ -14,15 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from paretoscope.errors import InputError
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 from paretoscope.reading import read
+from paretoscope.runtime.workers import WarmPool, run_locally
 from paretoscope.studies.cluster import run_on_cluster
 from paretoscope.studies.contestants import DEFAULT_CONTESTANTS, Contestant, contestant
 from paretoscope.studies.journal import Journal
 from paretoscope.studies.problems import Problem, make_problem
 from paretoscope.studies.results import Results, Trial
 from paretoscope.studies.trial import run_trial
-from paretoscope.studies.workers import Standby, run_locally
 
 JOURNAL = "study.sqlite"
 SLOW_SECONDS = 3600
@@ -138,7 +138,7 @@ class Study:
         return results
 
     def stream(
-        self, workers: int | None = None, scheduler: str | None = None, standby: Standby | None = None
+        self, workers: int | None = None, scheduler: str | None = None, warm_pool: WarmPool | None = None
     ) -> Generator[Results, None, None]:
         """Yield the results so far, several times a second. Closing the generator kills the local workers."""
         if workers is not None and not (isinstance(workers, Integral) and 1 <= workers <= MAX_WORKERS):
@@ -152,7 +152,7 @@ class Study:
         if not tasks:
             return
         with closing(
-            run_on_cluster(tasks, scheduler) if scheduler else run_locally(tasks, workers, standby)
+            run_on_cluster(tasks, scheduler) if scheduler else run_locally(tasks, workers, warm_pool)
         ) as runner:
             unlisted = 0
             for batch in runner:

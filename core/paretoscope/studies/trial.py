@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from paretoscope.agreement import agreement
 from paretoscope.arrays import Labels
-from paretoscope.build import build_network
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.objectives import OBJECTIVES, evaluate
+from paretoscope.network.build import build_network
+from paretoscope.network.network import Network
+from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.partitions.agreement import agreement
 from paretoscope.studies.contestants import Contestant
 from paretoscope.studies.journal import Record
 from paretoscope.studies.problems import Problem

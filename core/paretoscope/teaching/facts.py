@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paretoscope.agreement import agreement
 from paretoscope.communities.profile import Profile
+from paretoscope.partitions.agreement import agreement
 from paretoscope.result import Result
-from paretoscope.solution import Solution, make_solution
+from paretoscope.search.solution import Solution, make_solution
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from paretoscope import locus, rng
 from paretoscope.arrays import Indices, Labels
-from paretoscope.partitions import by_size
-from paretoscope.teaching.networks import tiny_network
+from paretoscope.examples.constructed import tiny_network
+from paretoscope.partitions.numbering import by_size
+from paretoscope.runtime import rng
+from paretoscope.search import locus
 
 
 def decoded(genes: Indices) -> Labels:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from paretoscope import pareto
 from paretoscope.arrays import Floats, Integers
-from paretoscope.objectives import signs
-from paretoscope.solution import Snapshot, Solution, values_of
+from paretoscope.objectives.table import signs
+from paretoscope.search import pareto
+from paretoscope.search.solution import Snapshot, Solution, values_of
 
 
 @dataclass(frozen=True, eq=False)

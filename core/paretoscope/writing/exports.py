@@ -10,15 +10,15 @@ import pandas as pd
 
 from paretoscope.errors import InputError
 from paretoscope.result import Result
-from paretoscope.solution import Solution
+from paretoscope.search.solution import Solution
 from paretoscope.writing import frames
 from paretoscope.writing.atomic import PathLike, write_atomically
 from paretoscope.writing.canvas import IMAGE_SUFFIXES, figure_bytes
-from paretoscope.writing.markup import gexf_bytes, graphml_bytes
-from paretoscope.writing.report import report_bytes
-from paretoscope.writing.runs import RUN_SUFFIX, run_bytes
+from paretoscope.writing.html_report import report_bytes
+from paretoscope.writing.saved_runs import RUN_SUFFIX, run_bytes
 from paretoscope.writing.tables import csv_bytes, xlsx_bytes
 from paretoscope.writing.view import View, view_of
+from paretoscope.writing.xml_graphs import gexf_bytes, graphml_bytes
 
 Writer = Callable[[View], bytes]
 

@@ -10,13 +10,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import differing_nodes
-from paretoscope.objectives import OBJECTIVES
-from paretoscope.picks import PICKS, max_min
-from paretoscope.report import counted
-from paretoscope.solution import Solution
+from paretoscope.choosing.picks import PICKS, max_min
+from paretoscope.drawing.colours import differing_nodes
+from paretoscope.drawing.plane import axis_labels, edge_sample, null_points, points_of
+from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.search.solution import Solution
+from paretoscope.text import counted
 from paretoscope.writing.canvas import new_axes, new_figure
-from paretoscope.writing.plane import axis_labels, edge_sample, null_points, points_of
 from paretoscope.writing.view import View
 
 INK, FRONT, NULL, MAX_MIN, RECOMMENDED = "#1b2333", "#0072b2", "#8590a2", "#d55e00", "#009e73"

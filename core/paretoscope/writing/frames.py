@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from paretoscope.attributes import distinct_names
 from paretoscope.communities.profile import Profile
-from paretoscope.network import Network
-from paretoscope.objectives import OBJECTIVES, evaluate
-from paretoscope.solution import Solution, values_of
+from paretoscope.network.attributes import distinct_names
+from paretoscope.network.network import Network
+from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.search.solution import Solution, values_of
 from paretoscope.writing.view import View
 
 DRAWING_UNITS = 500

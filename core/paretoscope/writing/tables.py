@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from paretoscope.errors import InputError
-from paretoscope.formulas import FORMULA, HARMLESS
+from paretoscope.reading.csv_guard import FORMULA, HARMLESS
 
 SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767
 # Other separators are quoted too, for spreadsheets that split at them; so is what would read as a comment.
@@ -15,7 +15,7 @@ _NEEDS_QUOTES = r'[",;\t\r\n]|^(?:[#%]|//|```)'
 
 
 def csv_text(table: pd.DataFrame) -> str:
-    """A table without its index. Numbers keep every digit, and formulas are guarded as `formulas` says."""
+    """A table without its index. Numbers keep every digit, and formulas are guarded as `csv_guard` says."""
     header = ",".join(_csv_cells(pd.Series([str(name) for name in table.columns], dtype="str")))
     columns = [_csv_cells(table.iloc[:, position]) for position in range(table.shape[1])]
     return "\n".join([header, *map(",".join, zip(*columns, strict=True)), ""])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import Colouring, colour_communities, result_guides
-from paretoscope.correlation import Correlations, study_correlations
+from paretoscope.choosing.recommendation import confidence_of
+from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.recommendation import confidence_of
+from paretoscope.network.network import Network
 from paretoscope.result import Result
-from paretoscope.solution import Snapshot, Solution
+from paretoscope.search.correlation import Correlations, study_correlations
+from paretoscope.search.solution import Snapshot, Solution
 
 
 @dataclass(frozen=True, eq=False)

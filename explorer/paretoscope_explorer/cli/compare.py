@@ -4,8 +4,9 @@ import argparse
 import re
 from collections.abc import Iterator
 
-from paretoscope.comparison import compare, wording
+from paretoscope.comparison import compare
 from paretoscope.comparison.ranking import Comparison
+from paretoscope.text import percent
 from paretoscope.writing.atomic import check_target, write_atomically
 from paretoscope.writing.tables import csv_bytes
 
@@ -74,10 +75,10 @@ def _section(comparison: Comparison, actor: str | None) -> Iterator[str]:
         matrix = comparison.matrix.set_axis(rows).set_axis(numbers, axis=1)
         yield ""
         yield "The row's share of the quantiles against the column:"
-        yield from matrix.to_string(float_format=wording.percent, na_rep="", col_space=5).splitlines()
+        yield from matrix.to_string(float_format=percent, na_rep="", col_space=5).splitlines()
     yield ""
     yield comparison.explanation
-    yield wording.agreement_sentence(comparison)
+    yield comparison.agreement_sentence
     for duel in [] if actor is None else comparison.one_to_many(actor):
         yield f"  {duel.problem}: {duel}"
     yield ""

@@ -2,17 +2,14 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
 
+from paretoscope.choosing.picks import PICKS
 from paretoscope.compiling import COMPILING, uncompiled
-from paretoscope.detection import run as run_detection
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.picks import PICKS
 from paretoscope.reading import read
-from paretoscope.search import search
-from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS, SWITCHES, Settings, make_settings
-from paretoscope.solution import Snapshot
+from paretoscope.result import Result
+from paretoscope.run import Run
+from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS, SWITCHES, settings_from
 from paretoscope.writing.atomic import check_target
 from paretoscope.writing.exports import EXPORTS, export, find_writer
 from paretoscope.writing.frames import partition_table
@@ -58,14 +55,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    options = {name: getattr(arguments, name) for name in ("objectives", "seed", *_COUNTS, *SWITCHES)}
-    settings = make_settings(arguments.preset, **options)
+    settings = settings_from(vars(arguments))
     outputs = _checked_outputs(arguments)
     network = read(arguments.file, **reading_options(arguments))
     print(network.report, file=sys.stderr)
     if uncompiled():
         print(COMPILING, file=sys.stderr)
-    result = run_detection(network, settings, _search_with_progress(network, settings))
+    result = _conclude_with_progress(Run(network, settings))
     print(result.verdict, file=sys.stderr)
     view = view_of(result, arguments.pick)
     if arguments.pick != "recommended":
@@ -90,11 +86,13 @@ def _checked_outputs(arguments: argparse.Namespace) -> list[tuple[str | None, st
     return outputs
 
 
-def _search_with_progress(network: Network, settings: Settings) -> Iterator[Snapshot]:
-    for snapshot in search(network, settings):
-        line = f"Generation {snapshot.generation}: {len(snapshot.front)} on the front"
+def _conclude_with_progress(run: Run) -> Result:
+    for progress in run.steps():
+        last = progress.history[-1]
+        line = f"Generation {last.generation}: {len(last.front)} on the front"
         if sys.stderr.isatty():
-            print(f"\r{line:<50}", end="\n" if snapshot.finished else "", file=sys.stderr)
-        elif snapshot.finished:
+            print(f"\r{line:<50}", end="\n" if progress.result else "", file=sys.stderr)
+        elif progress.result:
             print(line, file=sys.stderr)
-        yield snapshot
+    assert progress.result is not None
+    return progress.result

@@ -11,9 +11,9 @@ from typing import Any, cast
 
 from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.errors import InputError
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 from paretoscope.reading import read
-from paretoscope.writing.runs import RUN_SUFFIX, load_run
+from paretoscope.writing.saved_runs import RUN_SUFFIX, load_run
 from paretoscope.writing.view import View
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 

@@ -9,9 +9,9 @@ from bokeh.models import HoverTool, Quad, Text
 from bokeh.models.glyphs import Patches
 
 from paretoscope.arrays import Integers
-from paretoscope.colours import NO_COMMUNITY, Colouring
 from paretoscope.communities.alluvial import POOLED, Alluvial
-from paretoscope.report import counted
+from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
+from paretoscope.text import counted
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MUTED, clear, empty_source
 

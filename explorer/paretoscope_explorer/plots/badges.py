@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import SAFE_COLOURS, Colouring
+from paretoscope.drawing.colours import SAFE_COLOURS, Colouring
 from paretoscope_explorer.plots.scene import Sight
 
 MOST_BADGES = 40

@@ -20,9 +20,9 @@ from bokeh.models import (
 )
 
 from paretoscope.arrays import Floats
-from paretoscope.objectives import Objective
-from paretoscope.picks import PICKS, MaxMin
-from paretoscope.solution import Snapshot, Solution, values_of
+from paretoscope.choosing.picks import PICKS, MaxMin
+from paretoscope.objectives.table import Objective
+from paretoscope.search.solution import Snapshot, Solution, values_of
 from paretoscope_explorer.assets import asset
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, clear, empty_source

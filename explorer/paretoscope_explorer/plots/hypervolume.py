@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from bokeh.models import Line, Scatter
 
-from paretoscope.solution import Snapshot
+from paretoscope.search.solution import Snapshot
 from paretoscope_explorer.plots import base
 
 MOST_POINTS = 300

@@ -24,9 +24,8 @@ from bokeh.models import (
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.colours import NO_COMMUNITY, Colouring
-from paretoscope.network import Network
-from paretoscope_explorer.jobs import Jobs
+from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
+from paretoscope.network.network import Network
 from paretoscope_explorer.plots.badges import badges
 from paretoscope_explorer.plots.base import (
     FONT,
@@ -40,6 +39,7 @@ from paretoscope_explorer.plots.base import (
     tooltip,
 )
 from paretoscope_explorer.plots.scene import LIVE_NODES, Scene, Sight
+from paretoscope_explorer.runtime.jobs import Jobs
 
 _SHADES = [f"{MUTED}{alpha:02x}" for alpha in range(0, 256, 4)]
 _UNPAINTED = int(NO_COMMUNITY[1:] + "ff", 16)

@@ -8,8 +8,8 @@ from bokeh.events import DoubleTap, Tap
 from bokeh.models import MultiLine, Quad, Scatter, Text
 
 from paretoscope.arrays import Floats
-from paretoscope.objectives import Objective
-from paretoscope.solution import Solution
+from paretoscope.objectives.table import Objective
+from paretoscope.search.solution import Solution
 from paretoscope.teaching.standing import Standings
 from paretoscope_explorer.plots import base
 from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, empty_source

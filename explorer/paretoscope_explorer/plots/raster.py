@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats
-from paretoscope.jit import kernel
+from paretoscope.runtime.jit import kernel
 
 MOST_EDGES = 150_000
 """More edges than this in view make an even haze, so a sample of them looks the same."""

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from bokeh.models import Scatter
 
-from paretoscope.objectives import Objective
+from paretoscope.objectives.table import Objective
 from paretoscope_explorer.plots import base
 
 MOST_SAMPLES = 600

@@ -10,11 +10,11 @@ from bokeh.models import CustomJS, Plot
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.network import Network
-from paretoscope_explorer.jobs import QUICK, Jobs, once
+from paretoscope.network.network import Network
 from paretoscope_explorer.plots.base import clear, empty_source, inner_size
 from paretoscope_explorer.plots.framing import fit_at_equal_aspect
 from paretoscope_explorer.plots.raster import edge_image, node_map
+from paretoscope_explorer.runtime.jobs import QUICK, Jobs, once
 
 VECTOR_EDGES = 1_200
 LIVE_NODES = 1_500

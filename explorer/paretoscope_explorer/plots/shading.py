@@ -7,9 +7,9 @@ from bokeh.palettes import Viridis256
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.colours import NO_COMMUNITY, PALETTE, Colouring, colour_communities
 from paretoscope.communities.profile import attribute_codes
-from paretoscope.network import Network
+from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE, Colouring, colour_communities
+from paretoscope.network.network import Network
 
 # Without its ends, which vanish on a dark and on a light card.
 _RAMP = Viridis256[65:245]

@@ -17,7 +17,7 @@ from bokeh.models.annotations.labels import Label
 from bokeh.models.annotations.legends import Legend, LegendItem
 
 from paretoscope.comparison.dominance import Dominance
-from paretoscope.comparison.ranking import Duel
+from paretoscope.comparison.duel import Duel
 from paretoscope_explorer.plots.base import FONT, MUTED, ink
 
 MOST_POINTS = 20_000

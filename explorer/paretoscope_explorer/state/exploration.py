@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from paretoscope.arrays import Floats, Labels
-from paretoscope.correlation import Correlations
 from paretoscope.errors import InputError
-from paretoscope.network import Network
-from paretoscope.references import REFERENCES
+from paretoscope.network.network import Network
+from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
+from paretoscope.run import Progress, Run, Stage
+from paretoscope.search.correlation import Correlations
+from paretoscope.search.solution import Solution
 from paretoscope.settings import MAX_GENERATIONS, SWITCHES, Settings, make_settings
-from paretoscope.solution import Solution
 from paretoscope.writing.view import View
-from paretoscope_explorer import work
-from paretoscope_explorer.jobs import LARGE, LARGE_EDGES, QUICK, SMALL, WAITING, lane_for, once
-from paretoscope_explorer.networks import BuiltIn
+from paretoscope_explorer.runtime import work
+from paretoscope_explorer.runtime.jobs import LARGE, LARGE_EDGES, QUICK, SMALL, WAITING, lane_for, once
+from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.state.playback import HEAD_START_SECONDS, Chooser, Playback
 from paretoscope_explorer.state.store import watched
 
@@ -63,7 +64,7 @@ class State(Playback):
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
-        self._run: work.Run | None = None
+        self._run: Run | None = None
         self.own_settings: Settings | None = None
         """The user's, while a lesson has put others in their place. The next network gets them back."""
         self._heard_at = 0.0
@@ -109,7 +110,7 @@ class State(Playback):
         self.own_settings = None
         self._set_network(result.network, None, positions)
         self._begin(result.settings, select=None if selected is None else lambda _: selected, play=False)
-        self._hear(work.Progress("", result.history, result.null_fronts, result))
+        self._hear(Progress.of(result))
 
     def reopen(self, saved: View) -> None:
         """Show a saved run as it was left."""
@@ -192,16 +193,15 @@ class State(Playback):
             self.param.update(message=message, playing=False, stage="")
 
         self._begin(settings, select, play)
-        shared = self.built_in is not None and not self.built_in.is_large
-        self._run = work.Run(self.network, settings, shared)
+        self._run = Run(self.network, settings)
         self._start_search(None, failed)
 
     def stop(self) -> None:
         """End the search at its latest generation and conclude from that. Asked again, stop everything."""
         if "open" in self.running:
             self.jobs.stop("open")
-        elif self._run is not None and self.stage == "Searching" and not self._run.cut_short:
-            self._run.cut_short = self._skipping = True
+        elif self._run is not None and self.stage == Stage.SEARCHING and not self._run.stopping:
+            self._run.stopping = self._skipping = True
             self.playing = False
         else:
             self.jobs.stop("search", "references", "correlations")
@@ -213,8 +213,8 @@ class State(Playback):
             return
         last = self.history[-1]
         # A reopened run has no live search, but its seed gives the same generations again.
-        self._run = self._run or work.Run(self.network, self.settings)
-        self._run.cut_short = self._skipping = False
+        self._run = self._run or Run(self.network, self.settings)
+        self._run.stopping = self._skipping = False
         self._following, self._chooser = True, None
         self.param.update(result=None, playing=True, message="")
         self.show(last, keep_playing=True)
@@ -223,11 +223,12 @@ class State(Playback):
     def _start_search(self, until: int | None, on_error: Callable[[str], None] | None) -> None:
         assert self.network is not None
         assert self._run is not None
-        self.stage = "Searching"
+        shared = self.built_in is not None and not self.built_in.is_large
+        self.stage = Stage.SEARCHING
         self._next_frame = time.monotonic() + HEAD_START_SECONDS
         self.jobs.start(
             "search",
-            self._unless(self._is_laying_out, self._run.steps(until)),
+            self._unless(self._is_laying_out, work.run_steps(self._run, shared, until)),
             self._hear,
             on_error=on_error or (lambda text: self.param.update(message=text, playing=False, stage="")),
             lane=lane_for(self.network.n_edges),
@@ -264,7 +265,7 @@ class State(Playback):
     def _find_references(self) -> None:
         """Their partitions depend on the seed alone, so they outlast a change of objectives."""
         assert self.network is not None
-        if len(self._found) < len(REFERENCES) and "references" not in self.running:
+        if len(self._found) < len(PEERS) and "references" not in self.running:
             lane = SMALL if self.network.n_edges <= work.IN_THREAD_EDGES else WAITING
             steps = work.find_references(self.network, self.settings.seed)
             self.jobs.start("references", steps, self._hear_reference, lane=lane)
@@ -287,7 +288,7 @@ class State(Playback):
             hear = partial(setattr, self, "correlations")
             self.jobs.start("correlations", steps, hear, lane=lane_for(self.network.n_edges))
 
-    def _hear(self, progress: work.Progress) -> None:
+    def _hear(self, progress: Progress) -> None:
         now = time.monotonic()
         if self.history and progress.stage == self.stage != "" and now < self._heard_at + work.NEWS_SECONDS:
             return

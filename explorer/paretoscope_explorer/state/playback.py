@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import Colouring, colour_communities, result_guides
-from paretoscope.nulls import NullFronts
-from paretoscope.picks import MaxMin, max_min
+from paretoscope.choosing.nulls import NullFronts
+from paretoscope.choosing.picks import MaxMin, max_min
+from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.result import Result
+from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.settings import Settings, make_settings
-from paretoscope.solution import Snapshot, Solution
-from paretoscope_explorer import work
+from paretoscope_explorer.runtime import work
 from paretoscope_explorer.state.store import TABS, Store, watched
 
 PLAY_SECONDS = 6.0

@@ -6,7 +6,7 @@ from typing import Any
 
 import param
 
-from paretoscope_explorer.jobs import Jobs, explain
+from paretoscope_explorer.runtime.jobs import Jobs, explain
 
 TAB_MODULES = {
     "Explore": "paretoscope_explorer.views.explore",

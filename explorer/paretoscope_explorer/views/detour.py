@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from paretoscope.arrays import Floats
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 from paretoscope.result import Result
+from paretoscope.search.solution import Solution
 from paretoscope.settings import Settings
-from paretoscope.solution import Solution
-from paretoscope_explorer.networks import BuiltIn
 from paretoscope_explorer.state import State
+from paretoscope_explorer.state.built_ins import BuiltIn
 
 
 @dataclass(frozen=True, eq=False)

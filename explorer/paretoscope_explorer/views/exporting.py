@@ -12,10 +12,10 @@ from paretoscope.writing.canvas import IMAGE_SUFFIXES, figure_bytes
 from paretoscope.writing.exports import EXPORTS
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.view import View
-from paretoscope_explorer.jobs import LARGE, once
-from paretoscope_explorer.markup import Html, is_hidden, macros
+from paretoscope_explorer.components.html import Html, is_hidden, macros
+from paretoscope_explorer.components.transfers import Downloads
+from paretoscope_explorer.runtime.jobs import LARGE, once
 from paretoscope_explorer.state import TABS, State
-from paretoscope_explorer.transfers import Downloads
 
 _FILES = {key: export for key, export in EXPORTS.items() if not key.endswith("-plot")}
 _PLOTS = {key: export for key, export in EXPORTS.items() if key not in _FILES}

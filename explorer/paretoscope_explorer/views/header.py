@@ -5,13 +5,13 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from paretoscope.compiling import COMPILING, uncompiled
-from paretoscope.network import Network
-from paretoscope.report import counted
+from paretoscope.network.network import Network
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
-from paretoscope_explorer.address import query_for
-from paretoscope_explorer.markup import Html, macros
-from paretoscope_explorer.networks import BUILT_INS, LFR_SIZES, BuiltIn
+from paretoscope.text import counted
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.state import TABS, State
+from paretoscope_explorer.state.address import query_for
+from paretoscope_explorer.state.built_ins import BUILT_INS, LFR_SIZES, BuiltIn
 
 COUNTS = {
     "seed": "Seed",

@@ -9,12 +9,12 @@ from panel.viewable import Viewable
 from paretoscope.errors import InputError
 from paretoscope.reading import Upload
 from paretoscope.reading.options import DELIMITERS, FORMATS
-from paretoscope.writing.runs import is_saved_run, load_run
-from paretoscope_explorer.draft import Draft, draft_of
-from paretoscope_explorer.jobs import LARGE, once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope.writing.saved_runs import is_saved_run, load_run
+from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.transfers import FilePicker
+from paretoscope_explorer.runtime.jobs import LARGE, once
 from paretoscope_explorer.state import State
-from paretoscope_explorer.transfers import FilePicker
+from paretoscope_explorer.state.draft import Draft, draft_of
 
 PREVIEW_COLUMNS = 200
 PARSING: dict[str, tuple[str, dict[Any, str]]] = {

@@ -2,7 +2,7 @@
 
 from panel.viewable import Viewable
 
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.communities.detail import detail
 from paretoscope_explorer.views.communities.drawing import Drawing

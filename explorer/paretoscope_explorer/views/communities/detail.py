@@ -3,8 +3,9 @@
 import numpy as np
 
 from paretoscope.communities.profile import Profile, attribute_codes
-from paretoscope.network import Network
-from paretoscope_explorer.markup import Html, macros
+from paretoscope.network.build import subnetwork
+from paretoscope.network.network import Network
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots import shading
 from paretoscope_explorer.views.communities.inspection import Inspection
 from paretoscope_explorer.views.detour import Bookmark
@@ -23,7 +24,7 @@ def detail(inspection: Inspection) -> Html:
         if action == "explore":
             if profile is not None and community is not None and profile.inner_edges[community]:
                 name = f"Community {community} of {profile.network.name}"
-                part = profile.network.subnetwork(profile.members(community), name)
+                part = subnetwork(profile.network, profile.members(community), name)
                 trail.append((Bookmark.of(state), part))
                 state.open(part, state.settings, play=False)
         elif action == "back":

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paretoscope.colours import NO_COMMUNITY, Colouring
 from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map, with_links_of
 from paretoscope.communities.profile import Profile
-from paretoscope.report import counted
-from paretoscope_explorer.jobs import lane_for, once
-from paretoscope_explorer.markup import Html, macros, reveal
+from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
+from paretoscope.text import counted
+from paretoscope_explorer.components.html import Html, macros, reveal
 from paretoscope_explorer.plots import shading
 from paretoscope_explorer.plots.bubbles import BubblePlot
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.plots.shading import Categories, Scale
+from paretoscope_explorer.runtime.jobs import lane_for, once
 from paretoscope_explorer.views.communities.inspection import Inspection
 
 FADED = 0.16

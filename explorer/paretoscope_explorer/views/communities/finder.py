@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from paretoscope.communities.finding import NodeFinder
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.views.communities.inspection import Inspection
 
 MOST_MATCHES = 8

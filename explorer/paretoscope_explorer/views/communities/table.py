@@ -8,10 +8,10 @@ import pandas as pd
 from paretoscope.communities.profile import Profile
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.tables import csv_bytes
-from paretoscope_explorer.jobs import once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.transfers import Downloads
 from paretoscope_explorer.plots.shading import value_text
-from paretoscope_explorer.transfers import Downloads
+from paretoscope_explorer.runtime.jobs import once
 from paretoscope_explorer.views.communities.inspection import Inspection
 
 PAGE = 50

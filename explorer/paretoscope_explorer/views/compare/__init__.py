@@ -4,18 +4,18 @@ from panel.viewable import Viewable
 
 from paretoscope.comparison.files import RunsFile
 from paretoscope.reading import Upload
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.compare import setup
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.findings import Focus, Question, find
 from paretoscope_explorer.views.compare.outcome import outcome
-from paretoscope_explorer.views.compare.plan import STANDBY
+from paretoscope_explorer.views.compare.plan import WARM_POOL
 
 
 def warm_up() -> None:
     """Start a worker and load the plotting and statistics code, so that a first plot needs neither."""
-    STANDBY.refill()
+    WARM_POOL.refill()
     runs = RunsFile(Upload("runs.csv", b"algorithm,value\na,1\na,4\nb,2\nb,3"))
     find(Question(runs), Focus(), None, [], dark=False)
 

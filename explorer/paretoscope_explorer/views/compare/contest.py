@@ -7,11 +7,11 @@ from typing import Any
 
 from paretoscope.comparison.files import RunsFile
 from paretoscope.errors import InputError
-from paretoscope.network import Network
+from paretoscope.network.network import Network
 from paretoscope.reading import Upload, read
 from paretoscope.studies.journal import Journal
 from paretoscope.studies.results import Results
-from paretoscope_explorer.jobs import LARGE, WAITING, once
+from paretoscope_explorer.runtime.jobs import LARGE, WAITING, once
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.compare.findings import Findings, Focus, Question, find
 from paretoscope_explorer.views.compare.plan import Held, Plan, run_plan

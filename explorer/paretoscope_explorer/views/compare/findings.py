@@ -6,10 +6,11 @@ from itertools import cycle
 
 from bokeh.models import Plot
 
-from paretoscope.colours import PALETTE
-from paretoscope.comparison import compare, wording
+from paretoscope.comparison import compare
+from paretoscope.comparison.duel import Duel
 from paretoscope.comparison.files import RunsFile
-from paretoscope.comparison.ranking import Comparison, Duel
+from paretoscope.comparison.ranking import Comparison
+from paretoscope.drawing.colours import PALETTE
 from paretoscope.studies.results import ACCURACIES, MEASURES, Results, accuracy_by_mixing, check_measure
 from paretoscope.writing.tables import xlsx_bytes
 
@@ -105,7 +106,7 @@ def find(question: Question, focus: Focus, known: Findings | None, roster: list[
         mixing = mixing_plot(accuracy_by_mixing(runs.runs, measure), colours, MEASURES[measure], dark)
     quantity = f"{comparison.runs.effort} needed" if focus.convergence else comparison.runs.measure
     quantiles = quantile_plot(duels, colours, quantity, dark)
-    agreement = wording.agreement_sentence(comparison)
+    agreement = comparison.agreement_sentence
     return Findings(question, quality, comparison, focus, duels, colours, agreement, quantiles, mixing)
 
 

@@ -6,10 +6,10 @@ from functools import partial
 import panel as pn
 from markupsafe import Markup
 
-from paretoscope.comparison import wording
-from paretoscope_explorer.jobs import LARGE, once
-from paretoscope_explorer.markup import Html, macros
-from paretoscope_explorer.transfers import Downloads
+from paretoscope.text import listed, percent
+from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.transfers import Downloads
+from paretoscope_explorer.runtime.jobs import LARGE, once
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.findings import Findings
 from paretoscope_explorer.views.compare.setup import answering
@@ -94,8 +94,8 @@ def _filled(findings: Findings) -> dict[str, Markup]:
     problems = {_ALL: f"All {len(shared):,}, shifted"} | {numbers[problem]: problem for problem in shared}
     return {
         "choices": pieces.choices(findings.quality, focus, dict(enumerate(measures.values())), chosen),
-        "ranking": pieces.ranking(findings, comparison.table.to_dict("index"), places, wording.percent),
-        "matrix": pieces.matrix(findings, _matrix_rows(findings), places, wording.percent),
+        "ranking": pieces.ranking(findings, comparison.table.to_dict("index"), places, percent),
+        "matrix": pieces.matrix(findings, _matrix_rows(findings), places, percent),
         "plot_bar": pieces.plot_bar(focus, problems, numbers.get(focus.problem, _ALL)),
         "verdict": pieces.verdict(*_verdict(findings)),
         "sweep": pieces.sweep(findings.mixing is not None),
@@ -121,7 +121,7 @@ def _verdict(findings: Findings) -> tuple[str, str]:
     """What dominance says of the duels in the plot, and what Wilcoxon's test says."""
     duels = findings.duels
     if len(duels) == 1:
-        return wording.dominance_sentence(duels[0]), wording.test_sentence(duels[0])
+        return duels[0].dominance_sentence, duels[0].test_sentence
     found = Counter(duel.dominance.outcome for duel in duels)
     tested = Counter(duel.wilcoxon.outcome for duel in duels)
     words = {
@@ -130,7 +130,7 @@ def _verdict(findings: Findings) -> tuple[str, str]:
         "partial": "has partial dominance in",
         "tie": "is tied in",
     }
-    counts = wording.listed([f"{word} {found[key]:,}" for key, word in words.items() if found[key]])  # type: ignore[index]
+    counts = listed([f"{word} {found[key]:,}" for key, word in words.items() if found[key]])  # type: ignore[index]
     return (
         f"Of {len(duels):,} duels, {duels[0].actor} {counts}.",
         f"Wilcoxon's test finds it better in {tested['actor']:,} and worse in {tested['competitor']:,}. "

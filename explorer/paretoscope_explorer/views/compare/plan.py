@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from paretoscope.errors import InputError
-from paretoscope.jit import THREADS
-from paretoscope.network import Network
+from paretoscope.network.network import Network
+from paretoscope.runtime.threads import THREADS
+from paretoscope.runtime.workers import WarmPool
 from paretoscope.studies.contestants import CONTESTANTS, DEFAULT_CONTESTANTS, Contestant, contestant
 from paretoscope.studies.journal import Journal
 from paretoscope.studies.problems import Problem, lfr_sweep, make_problem
 from paretoscope.studies.results import Results
 from paretoscope.studies.study import Study, duration
 from paretoscope.studies.trial import rehearse
-from paretoscope.studies.workers import Standby
 
 MAX_SEEDS = 100
 MAX_CONTESTANTS = 14
@@ -26,7 +26,7 @@ QUICK_SECONDS = 20
 _SECONDS_FOR_A_WORKER = 5  # About what it takes to start one.
 _turns = threading.BoundedSemaphore(max(2, THREADS // 2))
 """How many studies the server runs at once, however many tabs are open."""
-STANDBY = Standby(partial(rehearse, *map(contestant, DEFAULT_CONTESTANTS)))
+WARM_POOL = WarmPool(partial(rehearse, *map(contestant, DEFAULT_CONTESTANTS)))
 
 
 def _roster() -> tuple[Contestant, ...]:
@@ -107,7 +107,7 @@ def run_plan(
     while not _turns.acquire(timeout=0.2):
         yield Held("Waiting for other comparisons on this server…")
     try:
-        with closing(study.stream(workers, standby=STANDBY)) as stream:
+        with closing(study.stream(workers, warm_pool=WARM_POOL)) as stream:
             yield from stream
     finally:
         _turns.release()

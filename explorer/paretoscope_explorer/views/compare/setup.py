@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 
-from paretoscope.colours import PALETTE
+from paretoscope.drawing.colours import PALETTE
 from paretoscope.errors import InputError
-from paretoscope.objectives import OBJECTIVES
+from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS
 from paretoscope.studies.contestants import Contestant, gacd, nsga_net
 from paretoscope.studies.study import duration
-from paretoscope_explorer.markup import Html, macros
-from paretoscope_explorer.transfers import FilePicker
+from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.transfers import FilePicker
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.plan import MAX_SEEDS, SWEEP_SIZES
 

@@ -2,7 +2,7 @@
 
 from panel.viewable import Viewable
 
-from paretoscope_explorer.markup import Html, template
+from paretoscope_explorer.components.html import Html, template
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.explore import front, pairs, partitions, side_by_side, transport
 

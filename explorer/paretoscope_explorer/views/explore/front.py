@@ -6,11 +6,11 @@ import numpy as np
 from panel.viewable import Viewable
 
 from paretoscope.arrays import Floats
-from paretoscope.objectives import signs
-from paretoscope.pareto import dominates
+from paretoscope.objectives.table import signs
+from paretoscope.search.pareto import dominates
+from paretoscope.search.solution import Snapshot, Solution, values_of
 from paretoscope.settings import PRESETS
-from paretoscope.solution import Snapshot, Solution, values_of
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots.front import MARKS, PIN_COLOURS, FrontPlot
 from paretoscope_explorer.plots.hypervolume import HypervolumePlot
 from paretoscope_explorer.state import Pin, State

@@ -4,9 +4,9 @@ import math
 
 from panel.viewable import Viewable
 
-from paretoscope.correlation import relation
-from paretoscope.objectives import OBJECTIVES, Objective
-from paretoscope_explorer.markup import Html, macros
+from paretoscope.objectives.table import OBJECTIVES, Objective
+from paretoscope.search.correlation import relation
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots.front import first_two
 from paretoscope_explorer.plots.samples import SamplesPlot
 from paretoscope_explorer.state import State

@@ -5,13 +5,13 @@ import time
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.colours import differing_nodes
-from paretoscope.recommendation import confidence_of
-from paretoscope.solution import Solution
-from paretoscope_explorer.jobs import QUICK, once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope.choosing.recommendation import confidence_of
+from paretoscope.drawing.colours import differing_nodes
+from paretoscope.search.solution import Solution
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots.front import MARKS, communities
 from paretoscope_explorer.plots.network import NetworkPlot
+from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State
 
 RINGED_NODES, FEW_RINGS = 300, 40

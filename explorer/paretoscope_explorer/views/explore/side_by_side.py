@@ -5,12 +5,12 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from paretoscope.agreement import Agreement, agreement
-from paretoscope.objectives import OBJECTIVES, score_labels
+from paretoscope.objectives.table import OBJECTIVES, score_labels
+from paretoscope.partitions.agreement import Agreement, agreement
+from paretoscope.search.solution import Solution
 from paretoscope.settings import Settings
-from paretoscope.solution import Solution
-from paretoscope_explorer.jobs import QUICK, once
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State
 
 _JOB = "side by side"

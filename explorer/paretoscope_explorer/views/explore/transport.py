@@ -1,7 +1,7 @@
 """Playing, stepping and scrubbing through the generations."""
 
 from paretoscope.settings import MAX_GENERATIONS
-from paretoscope_explorer.markup import Html, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.state import State
 
 

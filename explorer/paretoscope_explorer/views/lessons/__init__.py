@@ -6,11 +6,11 @@ import panel as pn
 from markupsafe import Markup, escape
 from panel.viewable import Viewable
 
-from paretoscope.objectives import OBJECTIVES
+from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.search.solution import Solution
 from paretoscope.settings import Settings, make_settings
-from paretoscope.solution import Solution
-from paretoscope_explorer import work
-from paretoscope_explorer.markup import Html, macros, reveal
+from paretoscope_explorer.components.html import Html, macros, reveal
+from paretoscope_explorer.runtime import work
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.detour import Bookmark
 from paretoscope_explorer.views.lessons.catalogue import LESSONS, Lesson

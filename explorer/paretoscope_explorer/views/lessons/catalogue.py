@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from markupsafe import Markup
 
 from paretoscope.settings import Settings, make_settings
-from paretoscope_explorer.markup import template
-from paretoscope_explorer.networks import BuiltIn
+from paretoscope_explorer.components.html import template
+from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.views.lessons import fronts
 from paretoscope_explorer.views.lessons.mechanics import GenotypeStage, RanksStage
 from paretoscope_explorer.views.lessons.stage import Facts, Stage

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from paretoscope.agreement import agreement
+from paretoscope.choosing.picks import MaxMin
 from paretoscope.communities.alluvial import alluvial
-from paretoscope.correlation import relation
-from paretoscope.objectives import OBJECTIVES
-from paretoscope.picks import MaxMin
-from paretoscope.report import counted
+from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.partitions.agreement import agreement
 from paretoscope.result import Result
-from paretoscope.solution import Solution, values_of
+from paretoscope.search.correlation import relation
+from paretoscope.search.solution import Solution, values_of
 from paretoscope.teaching.facts import edges_by_chance, level
+from paretoscope.text import counted
 from paretoscope_explorer.plots.alluvial import Column
 from paretoscope_explorer.plots.front import communities
 from paretoscope_explorer.views.lessons.stage import Facts, Stage

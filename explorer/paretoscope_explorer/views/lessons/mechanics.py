@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from paretoscope.colours import Colouring, colour_communities
+from paretoscope.drawing.colours import Colouring, colour_communities
 from paretoscope.result import Result
-from paretoscope.solution import values_of
+from paretoscope.search.solution import values_of
 from paretoscope.teaching.genotypes import Family, decoded
 from paretoscope.teaching.standing import Standings
-from paretoscope_explorer.markup import macros
+from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.views.lessons.stage import Facts, Stage
 
 

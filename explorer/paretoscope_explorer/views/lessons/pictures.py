@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 import panel as pn
 from panel.viewable import Viewable
 
-from paretoscope.solution import Solution
-from paretoscope_explorer.markup import Html, macros, reveal
+from paretoscope.search.solution import Solution
+from paretoscope_explorer.components.html import Html, macros, reveal
 from paretoscope_explorer.plots.alluvial import AlluvialPlot
 from paretoscope_explorer.plots.front import FrontPlot, communities
 from paretoscope_explorer.plots.network import NetworkPlot

@@ -1,0 +1,1 @@
+"""From a front to an answer: null networks, picks, confidence and the verdict."""

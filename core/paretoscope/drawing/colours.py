@@ -1,0 +1,125 @@
+"""Colours for communities, which follow them from one partition to the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretoscope.arrays import Floats, Integers
+from paretoscope.partitions.agreement import overlaps
+from paretoscope.result import Result
+from paretoscope.search.solution import Solution
+
+# Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in
+# simulated protanopia, deuteranopia and tritanopia, among colours that show on both white and near-black.
+# fmt: off
+PALETTE = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e3d534", "#80444b",
+    "#0ff0bb", "#9670f8", "#96bb87", "#b42d87", "#6934ac", "#d2c3ff", "#5a6200", "#f887ff",
+    "#bb261e", "#ff5a69", "#8e874b", "#4bd25a", "#006969", "#e8a5b4", "#6987ca", "#2d4bca",
+    "#87d2da", "#f0c38e", "#a5625a", "#785a96", "#009600", "#5269e8", "#9e52c3", "#00804b",
+    "#b49ed2", "#08a5b4", "#8e168e", "#ca70e8", "#f0804b", "#9e9e00", "#da4b96", "#9e70ac",
+)
+# fmt: on
+SAFE_COLOURS = 12
+"""This many, from the start of the palette, stay apart for colour-blind viewers."""
+NO_COMMUNITY = "#9aa3b0"
+"""For isolated nodes and missing values."""
+
+_HEX = np.array([*PALETTE, NO_COMMUNITY], object)
+_RGBA = np.array([int(colour[1:] + "ff", 16) for colour in _HEX], np.uint32)
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    """A colour for each community of a labelling."""
+
+    labels: Integers
+    slots: Integers
+    """For each community, a place in `PALETTE`."""
+
+    @property
+    def of_communities(self) -> list[str]:
+        return _HEX[self.slots].tolist()
+
+    def of_nodes(self, n_nodes: int) -> list[str]:
+        """As "#rrggbb". Nodes beyond the labels, and those labelled -1, are grey."""
+        return _HEX[self._node_slots(n_nodes)].tolist()
+
+    def rgba(self, n_nodes: int) -> NDArray[np.uint32]:
+        """The same as `of_nodes`, packed as 0xRRGGBBAA."""
+        return _RGBA[self._node_slots(n_nodes)]
+
+    def _node_slots(self, n_nodes: int) -> Integers:
+        slots = np.full(n_nodes, -1)
+        slots[: len(self.labels)] = np.append(self.slots, -1)[self.labels]
+        return slots
+
+
+def colour_communities(labels: Integers, *guides: Colouring) -> Colouring:
+    """Give each community the colour of the guides' community that it matches best, or else a fresh one.
+
+    No colour is used twice while the palette lasts. Labels may hold -1 only if there is no guide.
+    """
+    count = int(labels.max()) + 1
+    if not guides:
+        return Colouring(labels, np.arange(count) % len(PALETTE))
+    communities, inherited, likeness = map(
+        np.concatenate, zip(*(_matches(labels, guide) for guide in guides), strict=True)
+    )
+    chosen = _best_rows(communities, likeness)
+    if count <= len(PALETTE):
+        chosen = chosen[_best_rows(inherited[chosen], likeness[chosen])]
+    slots = np.full(count, -1)
+    slots[communities[chosen]] = inherited[chosen]
+    _fill_fresh(slots, labels, reserved=len(guides[0].slots))
+    return Colouring(labels, slots)
+
+
+def result_guides(result: Result) -> tuple[Colouring, Colouring]:
+    """The recommended pick in the palette's own order, and the Max-Min pick matched to it."""
+    recommended = colour_communities(result.recommendation.solution.labels)
+    return recommended, colour_communities(result.max_min.solution.labels, recommended)
+
+
+def colour_solution(solution: Solution, result: Result) -> Colouring:
+    """The colours that the explorer gives to any partition of a run."""
+    return colour_communities(solution.labels, *result_guides(result))
+
+
+def _matches(labels: Integers, guide: Colouring) -> tuple[Integers, Integers, Floats]:
+    """Communities that are their best match's best match, with its colour and their Jaccard index."""
+    own, other, shared = overlaps(labels, guide.labels)
+    likeness = shared / (np.bincount(labels)[own] + np.bincount(guide.labels)[other] - shared)
+    mutual = np.intersect1d(_best_rows(own, likeness), _best_rows(other, likeness), assume_unique=True)
+    return own[mutual], guide.slots[other[mutual]], likeness[mutual]
+
+
+def _best_rows(keys: Integers, scores: Floats) -> Integers:
+    """For each distinct key, the first row with its highest score."""
+    order = np.lexsort((-scores, keys))
+    return order[np.diff(keys[order], prepend=-1) != 0]
+
+
+def _fill_fresh(slots: Integers, labels: Integers, reserved: int) -> None:
+    """A fresh colour depends on a community's first node, so it tends to last along a front."""
+    first_nodes = np.zeros(len(slots), np.int64)
+    np.maximum.at(first_nodes, labels, np.arange(len(labels), 0, -1))
+    first_nodes = len(labels) - first_nodes
+    fresh = np.flatnonzero(slots < 0)
+    if len(slots) > len(PALETTE):
+        slots[fresh] = first_nodes[fresh] % len(PALETTE)
+        return
+    for community in fresh:
+        slot = (reserved + first_nodes[community] % max(SAFE_COLOURS - reserved, 8)) % len(PALETTE)
+        while slot in slots:
+            slot = (slot + 1) % len(PALETTE)
+        slots[community] = slot
+
+
+def differing_nodes(one: Integers, other: Integers) -> NDArray[np.bool_]:
+    """The nodes that lie outside the overlap of two communities that match each other best."""
+    own, partners, _ = _matches(one, Colouring(other, np.arange(int(other.max()) + 1)))
+    partner = np.full(int(one.max()) + 1, -1)
+    partner[own] = partners
+    return partner[one] != other

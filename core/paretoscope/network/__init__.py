@@ -1,0 +1,1 @@
+"""The one network type, how it is built, and the arrays that kernels see."""

@@ -1,0 +1,147 @@
+"""The one network type."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from paretoscope.arrays import Floats, Labels
+from paretoscope.errors import InputError
+from paretoscope.network import attributes as node_attributes
+from paretoscope.network.graph import Graph, graph_from_edges
+from paretoscope.network.import_report import ImportReport
+
+if TYPE_CHECKING:
+    import igraph
+
+
+Partition = dict[Hashable, int]
+"""The user's own node ids, each with a community number; 0 is the largest community."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file that a network was read from, and how."""
+
+    file: str = ""
+    """Its name without the folder; empty if the network came from no file."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The options of `read` that were given, with a node table as its file name."""
+    paths: tuple[Path, ...] = ()
+    """The inputs on this machine, which no export may replace."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """An immutable undirected network with no loops or repeated edges, in canonical node order.
+
+    Linked nodes come first and isolated ones last, so an array over the linked nodes is a prefix of one over
+    all nodes. Make one with `read` or `build_network`.
+    """
+
+    ids: NDArray[np.object_]
+    sources: NDArray[np.int32]
+    """With `targets`, each edge once as positions in `ids`, the smaller first, sorted."""
+    targets: NDArray[np.int32]
+    weights: Floats | None = None
+    """In the user's own unit."""
+    name: str = "network"
+    report: ImportReport = field(default_factory=ImportReport)
+    _attributes: pd.DataFrame | None = None
+    origin: Origin = field(default_factory=Origin)
+
+    def __post_init__(self) -> None:
+        for array in (self.ids, self.sources, self.targets, self.weights):
+            if array is not None:
+                array.setflags(write=False)
+
+    def __repr__(self) -> str:
+        return f"<Network {self.name!r}: {self.n_nodes:,} nodes, {self.n_edges:,} edges>"
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.ids)
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.sources)
+
+    @cached_property
+    def n_linked(self) -> int:
+        """How many nodes have an edge."""
+        return int(self.targets.max()) + 1
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        """Node attributes, a row for each of `ids`. Changing the table does not change the network."""
+        if self._attributes is None:
+            return pd.DataFrame(index=pd.RangeIndex(self.n_nodes))
+        return self._attributes.copy(deep=False)
+
+    @cached_property
+    def names(self) -> NDArray[np.object_]:
+        """Text to show for each of `ids`: its label or name attribute where it has one, else the id."""
+        names = np.array([str(node) for node in self.ids], object)
+        if (column := node_attributes.name_column(self.attributes)) is not None:
+            given = self.attributes[column].dropna()
+            names[given.index] = given.astype("str").to_numpy(object)
+        names.setflags(write=False)
+        return names
+
+    @property
+    def coordinates(self) -> Floats | None:
+        """An (x, y) row for each of `ids`, if the source placed every node."""
+        return node_attributes.coordinates(self.attributes)
+
+    @cached_property
+    def known_groups(self) -> Mapping[str, Labels]:
+        """For each categorical attribute, likeliest first, a label for each of `ids`; -1 where it is missing.
+
+        Labels number the attribute's values in sorted order.
+        """
+        groups = node_attributes.categories(self.attributes)
+        for labels in groups.values():
+            labels.setflags(write=False)
+        return groups
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_from_edges(self.n_linked, self.sources, self.targets, self.weights)
+
+    def with_isolated(self, labels: Labels) -> Labels:
+        """Extend labels over the linked nodes to all nodes: each isolated node is a community of its own."""
+        lone = np.arange(self.n_nodes - len(labels), dtype=np.int32) + int(labels.max()) + 1
+        return np.concatenate([labels, lone])
+
+    def partition(self, labels: Labels) -> Partition:
+        """Name the nodes of a label array."""
+        return dict(zip(self.ids.tolist(), self.with_isolated(labels).tolist(), strict=True))
+
+    def labels(self, partition: Mapping[Hashable, Hashable]) -> Labels:
+        """The labels of the linked nodes under a mapping from node id to any kind of community name.
+
+        Ids from files are text, so the key 7 also serves for the node '7'.
+        """
+        numbers: dict[Hashable, int] = {}
+        linked = self.ids[: self.n_linked].tolist()
+        if any(node not in partition for node in linked):
+            partition = {str(node): community for node, community in partition.items()}
+            linked = [str(node) for node in linked]
+        try:
+            return np.array([numbers.setdefault(partition[node], len(numbers)) for node in linked], np.int32)
+        except KeyError as error:
+            raise InputError(f"The partition gives no community for node {error.args[0]!r}.") from None
+
+    def to_igraph(self) -> "igraph.Graph":
+        """The linked nodes, numbered by position, with any weights in the edge attribute `weight`."""
+        import igraph
+
+        graph = igraph.Graph(self.n_linked, np.column_stack([self.sources, self.targets]))
+        if self.weights is not None:
+            graph.es["weight"] = (self.weights / self.weights.mean()).tolist()
+        return graph

@@ -1,0 +1,190 @@
+"""The formulas of the built-in objectives."""
+
+import math
+
+import numpy as np
+
+from paretoscope.arrays import Floats, Labels
+from paretoscope.network.graph import Graph
+from paretoscope.runtime.jit import kernel, subroutine
+
+# Columns of the result: O1 to O11, then MOGA-Net's community fitness.
+CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_ODF = range(7)
+MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FITNESS = range(7, 12)
+COLUMNS = 12
+
+_MANY_ROWS = 32
+_FEW_CHOSEN = 12
+
+
+@kernel
+def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool, pair_terms: bool) -> Floats:
+    """The objectives of each row of labels.
+
+    Two costly groups are right only when asked for: `node_terms` (O5-O7, O10 and community fitness) and
+    `pair_terms` (O9).
+    """
+    scores = np.zeros((len(rows), COLUMNS))
+    insides = _weight_inside_many(graph, rows) if len(rows) >= _MANY_ROWS else _weight_inside(graph, rows)
+    for row in range(len(rows)):
+        labels, inside = rows[row], insides[row]
+        sizes = _add_community_terms(graph, labels, inside, size_weighted, scores[row])
+        if node_terms:
+            _add_node_terms(graph, labels, inside, sizes, size_weighted, scores[row])
+        if pair_terms:
+            scores[row, DESCRIPTION_LENGTH] = _description_length(graph, labels, sizes)
+    return scores
+
+
+@subroutine
+def _weight_inside(graph: Graph, rows: Labels) -> Floats:
+    """in(u) for every row and node."""
+    indptr, indices, weights, _ = graph
+    insides = np.empty(rows.shape)
+    for row in range(len(rows)):
+        labels = rows[row]
+        for node in range(len(labels)):
+            label, count, total = labels[node], 0, 0.0
+            if len(weights):
+                for entry in range(indptr[node], indptr[node + 1]):
+                    total += weights[entry] * (labels[indices[entry]] == label)
+            else:
+                for entry in range(indptr[node], indptr[node + 1]):
+                    count += labels[indices[entry]] == label
+            insides[row, node] = total + count
+    return insides
+
+
+@subroutine
+def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
+    """The same with the rows innermost, so that one vector instruction tests an edge in many partitions."""
+    indptr, indices, weights, _ = graph
+    n_rows, n_nodes = rows.shape
+    width = -(-n_rows // 8) * 8
+    columns = np.zeros((n_nodes, width), np.int32)
+    for node in range(n_nodes):
+        for row in range(n_rows):
+            columns[node, row] = rows[row, node]
+    insides, totals, counts = np.empty(rows.shape), np.zeros(width), np.zeros(width, np.int32)
+    for node in range(n_nodes):
+        for entry in range(indptr[node], indptr[node + 1]):
+            neighbour = indices[entry]
+            if len(weights):
+                weight = weights[entry]
+                for row in range(width):
+                    totals[row] += weight * (columns[neighbour, row] == columns[node, row])
+            else:
+                for row in range(width):
+                    counts[row] += columns[neighbour, row] == columns[node, row]
+        for row in range(n_rows):
+            insides[row, node] = totals[row] + counts[row]
+        totals[:], counts[:] = 0, 0
+    return insides
+
+
+@subroutine
+def _ratio(numerator: float, denominator: float) -> float:
+    return numerator / denominator if denominator > 0 else 0.0
+
+
+@subroutine
+def _add_community_terms(
+    graph: Graph, labels: Labels, inside: Floats, size_weighted: bool, scores: Floats
+) -> Floats:
+    """Add the objectives that need only n_S, m_S and c_S, and return the sizes."""
+    n_nodes = len(labels)
+    count = 0
+    for node in range(n_nodes):
+        count = max(count, labels[node] + 1)
+    sizes, inners, cuts = np.zeros(count), np.zeros(count), np.zeros(count)
+    edges = len(graph.indices) / 2  # Weights have mean 1.
+    for node in range(n_nodes):
+        label = np.uint32(labels[node])
+        sizes[label] += 1
+        inners[label] += inside[node] / 2
+        cuts[label] += graph.strengths[node] - inside[node]
+    for community in range(count):
+        size, inner, cut = sizes[community], inners[community], cuts[community]
+        share = size / n_nodes if size_weighted else 1.0
+        conductance = _ratio(cut, 2 * inner + cut)
+        scores[CONDUCTANCE] += share * conductance
+        scores[EXPANSION] += share * cut / size
+        scores[CUT_RATIO] += share * _ratio(cut, size * (n_nodes - size))
+        scores[NORMALIZED_CUT] += share * (conductance + _ratio(cut, 2 * (edges - inner) + cut))
+        scores[MODULARITY] += inner / edges - ((2 * inner + cut) / (2 * edges)) ** 2
+        scores[INTERNAL_DENSITY] += share * (1 - _ratio(inner, size * (size - 1) / 2))
+    return sizes
+
+
+@subroutine
+def _add_node_terms(
+    graph: Graph, labels: Labels, inside: Floats, sizes: Floats, size_weighted: bool, scores: Floats
+) -> None:
+    """Add the objectives that look at each node's own edges."""
+    count = len(sizes)
+    largest, fractions, flakes = np.zeros(count), np.zeros(count), np.zeros(count)
+    volumes, squares = np.zeros(count), np.zeros(count)
+    for node in range(len(labels)):
+        label = np.uint32(labels[node])
+        outside = 1 - _ratio(inside[node], graph.strengths[node])
+        largest[label] = max(largest[label], outside)
+        fractions[label] += outside
+        flakes[label] += outside > 0.5 + 1e-10  # An even split of rounded weights is still even.
+        volumes[label] += inside[node]
+        squares[label] += inside[node] ** 2
+    for community in range(count):
+        size = sizes[community]
+        share = size / len(labels) if size_weighted else 1.0
+        scores[MAX_ODF] += share * largest[community]
+        scores[AVERAGE_ODF] += share * fractions[community] / size
+        scores[FLAKE_ODF] += share * flakes[community] / size
+        scores[COMMUNITY_SCORE] += volumes[community] * squares[community] / size**3
+        scores[COMMUNITY_FITNESS] += size - fractions[community]
+
+
+@subroutine
+def _log_binomial(total: float, chosen: float) -> float:
+    if chosen <= _FEW_CHOSEN:
+        ways = 1.0
+        for taken in range(int(chosen)):
+            ways *= (total - taken) / (taken + 1)
+        return math.log(ways)
+    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+
+
+@subroutine
+def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
+    """O9 in bits. Visits one community's nodes at a time, so that no table of all pairs is needed."""
+    indptr, indices, _, _ = graph
+    count = len(sizes)
+    first = np.full(count, -1, np.int32)
+    following = np.empty(len(labels), np.int32)
+    for node in range(len(labels)):
+        following[node] = first[labels[node]]
+        first[labels[node]] = node
+    links = np.zeros(count, np.uint32)
+    linked = np.empty(count + 1, np.uint32)
+    log_sizes = np.empty(count)
+    for community in range(count):
+        log_sizes[community] = math.log(sizes[community])
+    nats = len(labels) * math.log(count) + count * (count + 1) / 2 * math.log(len(indices) / 2)
+    for community in range(count):
+        found = 0
+        node = first[community]
+        while node >= 0:
+            for entry in range(indptr[node], indptr[node + 1]):
+                other = np.uint32(labels[indices[entry]])
+                linked[found] = other
+                found += links[other] == 0
+                links[other] += 1
+            node = following[node]
+        size = sizes[community]
+        for other in linked[:found]:
+            if other == community:
+                nats += _log_binomial(size * (size - 1) / 2, links[other] / 2)
+            elif links[other] == 1:  # By far the commonest case. Each pair is met from both sides.
+                nats += log_sizes[other]
+            elif other > community:
+                nats += _log_binomial(size * sizes[other], float(links[other]))
+            links[other] = 0
+    return nats / math.log(2)

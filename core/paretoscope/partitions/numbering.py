@@ -1,0 +1,57 @@
+"""One numbering, and one key, for each partition."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paretoscope.arrays import Integers, Labels
+from paretoscope.runtime.jit import kernel
+from paretoscope.runtime.rng import scramble
+
+
+def by_size(labels: Integers) -> Labels:
+    """Number communities from the largest down; equal sizes go by their first node."""
+    rows = np.unique(labels, return_inverse=True)[1].astype(np.int32)[None]
+    renumber(rows)
+    return rows[0]
+
+
+@kernel
+def renumber(rows: Labels) -> NDArray[np.int64]:
+    """Apply `by_size` in place to each row of labels below the node count, and return a hash of each row.
+
+    Hashes have 53 bits, so that a browser holds them exactly.
+    """
+    n_nodes = rows.shape[1]
+    keys = np.empty(len(rows), np.int64)
+    factors = np.empty(n_nodes, np.uint64)
+    for node in range(n_nodes):
+        factors[node] = scramble(np.uint64(node + 1))
+    sizes = np.zeros(n_nodes, np.uint32)
+    seen = np.empty(n_nodes + 1, np.uint32)
+    number = np.empty(n_nodes, np.int32)
+    for row in range(len(rows)):
+        labels = rows[row]
+        count = 0
+        for node in range(n_nodes):
+            label = np.uint32(labels[node])
+            seen[count] = label
+            count += sizes[label] == 0
+            sizes[label] += 1
+        largest = 0
+        for label in seen[:count]:
+            largest = max(largest, sizes[label])
+        first_of_size = np.zeros(largest + 1, np.int32)
+        for label in seen[:count]:
+            first_of_size[sizes[label] - 1] += 1
+        for size in range(largest - 1, -1, -1):
+            first_of_size[size] += first_of_size[size + 1]
+        for label in seen[:count]:
+            number[label] = first_of_size[sizes[label]]
+            first_of_size[sizes[label]] += 1
+            sizes[label] = 0
+        key = np.uint64(0)
+        for node in range(n_nodes):
+            labels[node] = number[np.uint32(labels[node])]
+            key += np.uint64(labels[node]) * factors[node]
+        keys[row] = scramble(key) >> np.uint64(11)
+    return keys

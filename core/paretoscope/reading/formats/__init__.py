@@ -1,0 +1,1 @@
+"""Formats made for graphs, and other libraries' objects."""

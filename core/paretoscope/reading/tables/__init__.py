@@ -1,0 +1,1 @@
+"""Tables: edge lists, matrices and node tables, as text or in workbooks."""

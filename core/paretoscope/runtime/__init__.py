@@ -1,0 +1,1 @@
+"""Kernels, threads, worker processes and random numbers. Nothing here knows of networks."""

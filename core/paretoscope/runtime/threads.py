@@ -1,0 +1,89 @@
+"""Spreading calls over the cores."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+import numba
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+THREADS: int = vars(numba.config)["NUMBA_NUM_THREADS"]
+"""Every core that the process may use, unless the environment variable NUMBA_NUM_THREADS says otherwise."""
+_MOST_THREADS = 1024
+
+
+class _Cores:
+    """Hands work only to a core that is spare, so that nothing ever waits in a queue with its data."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._spare = THREADS - 1
+        # Threads start on demand. There are more than cores, because one that waits lends its core.
+        self._pool = ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="paretoscope-kernel")
+
+    def start(self, work: Callable[[], Outcome]) -> Future[Outcome] | None:
+        """Begin the work on another core, or give None if all are busy."""
+        with self._lock:
+            if self._spare <= 0:
+                return None
+            self._spare -= 1
+
+        def work_and_leave() -> Outcome:
+            try:
+                return work()
+            finally:
+                self._free(1)
+
+        return self._pool.submit(work_and_leave)
+
+    def wait(self, futures: list[Future]) -> None:
+        """Lend this thread's core until the futures are done."""
+        self._free(1)
+        try:
+            wait(futures)
+        finally:
+            self._free(-1)
+
+    def _free(self, count: int) -> None:
+        with self._lock:
+            self._spare += count
+
+
+_cores = _Cores()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: _Cores.__init__(_cores))
+
+
+def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
+    """Apply a function to each item on every spare core, and return the outcomes in order.
+
+    The caller works too and never waits for a busy core, so calls may nest, and a huge job in one thread
+    cannot hold up a small one in another.
+    """
+    numbered = list(enumerate(items))
+    remaining = iter(numbered)
+    outcomes: dict[int, Outcome] = {}
+    helpers: list[Future] = []
+
+    def work() -> None:
+        for position, item in remaining:
+            outcomes[position] = function(item)
+
+    try:
+        for position, item in remaining:
+            # Asked anew for each item, because cores come free on the way.
+            while position + len(helpers) + 1 < len(numbered) and (helper := _cores.start(work)):
+                helpers.append(helper)
+            outcomes[position] = function(item)
+    finally:
+        deque(remaining, 0)  # After an error or an interrupt, leave the helpers nothing more to start.
+        if helpers:
+            _cores.wait(helpers)
+    for helper in helpers:
+        helper.result()
+    return [outcomes[position] for position in range(len(numbered))]

@@ -1,0 +1,42 @@
+"""How much work the search does, and when it stops. Rates that a kernel reads stand beside that kernel."""
+
+from typing import NamedTuple
+
+
+class Budget(NamedTuple):
+    """A count that shrinks as the network grows: as many passes as `edge_visits` pays for, within bounds."""
+
+    edge_visits: int
+    fewest: int
+    most: int
+
+    def of(self, n_edges: int) -> int:
+        return min(max(self.edge_visits // n_edges, self.fewest), self.most)
+
+
+MAX_POPULATION_LABELS = 250_000_000
+"""Population times nodes; the loop holds several arrays of this many four-byte numbers."""
+HISTORY_BYTES = 256 * 2**20
+
+# As published.
+LOCUS_POPULATION = LOCUS_GENERATIONS = 200
+LOCUS_BATCH = 100
+
+# Small networks get a richer front and a longer search, which take no noticeable time there.
+POPULATION, FOLDING_POPULATION = Budget(100_000, 12, 40), Budget(100_000, 24, 40)
+PATIENCE, FOLDING_PATIENCE = Budget(10_000, 2, 16), Budget(10_000, 4, 16)
+BATCH = Budget(30_000, 1, 20)
+UNPOLISHED_CHILDREN = 24
+"""Of the children beyond this many, half polish the end of highest modularity."""
+FIRST_SWEEPS, SWEEPS = 4.0, 2.0
+"""For a child built from singletons, and for one of two parents."""
+SETTLED_GAIN = 0.02
+"""A front has settled when its hypervolume gains less than this within the patience."""
+MOST_SETTLING_GENERATIONS = 60
+
+# The Pearson study.
+SAMPLES = Budget(20_000_000, 20, 100)
+REPEATS = Budget(200_000_000, 3, 20)
+SAMPLE_BATCHES = 10
+INDEPENDENT_BELOW = 0.3
+"""Two objectives count as independent while |r| is below this."""

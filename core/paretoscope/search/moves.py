@@ -1,0 +1,283 @@
+"""Local moves and merges that raise a Potts quality: inner weight, less a price for each pair's masses.
+
+With degrees as masses and a price of γ/2m, that is modularity at resolution γ. With equal masses it is the
+constant Potts model.
+"""
+
+import numpy as np
+
+from paretoscope.arrays import Floats, Indices, Integers, Labels
+from paretoscope.network.graph import Graph
+from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.rng import State, permutation, seeded, uniform
+
+OVERLAID_SHARE = 0.3
+DISSOLVED_SHARE = 0.08
+_MERGE_SWEEPS = 4.0
+_MANY_COMMUNITIES = 1000
+
+
+@kernel
+def offspring(
+    graph: Graph,
+    masses: Floats,
+    kinds: Integers,
+    prices: Floats,
+    parents: Labels,
+    sweeps: Floats,
+    seeds: Integers,
+) -> Labels:
+    """A repaired child of each couple of label rows, with that child's kind of masses and price.
+
+    A child that is allowed no sweeps is a copy of its mother.
+    """
+    children = np.empty((len(seeds), parents.shape[2]), np.int32)
+    for row in range(len(seeds)):
+        state = seeded(seeds[row])
+        if sweeps[row] == 0:
+            for node in range(parents.shape[2]):
+                children[row, node] = parents[row, 0, node]
+        else:
+            _recombine(parents[row, 0], parents[row, 1], children[row], state)
+            _repair(graph, masses[kinds[row]], prices[row], children[row], sweeps[row], state)
+    return children
+
+
+def louvain(graph: Graph, resolution: float, sweeps: float, seed: int) -> Labels:
+    """One pass from singletons on modularity at a resolution (Blondel et al. 2008)."""
+    singletons = np.tile(np.arange(graph.n_nodes, dtype=np.int32), (1, 2, 1))
+    prices = np.array([resolution / (2 * graph.n_edges)])
+    masses, kinds = graph.strengths[None].copy(), np.zeros(1, np.int64)
+    return offspring(graph, masses, kinds, prices, singletons, np.array([float(sweeps)]), np.array([seed]))[0]
+
+
+@subroutine
+def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> None:
+    """Overlay some of the father's communities on the mother's, and dissolve a few of the rest."""
+    n_nodes = len(child)
+    unmet, passed_over = -1, -2
+    fathers, mothers = np.full(n_nodes, unmet, np.int32), np.full(n_nodes, unmet, np.int32)
+    count = 0
+    for node in range(n_nodes):
+        if fathers[father[node]] == unmet:
+            overlaid = uniform(state) < OVERLAID_SHARE
+            fathers[father[node]] = count if overlaid else passed_over
+            count += overlaid
+        label = fathers[father[node]]
+        if label == passed_over:
+            if mothers[mother[node]] == unmet:
+                kept = uniform(state) >= DISSOLVED_SHARE
+                mothers[mother[node]] = count if kept else passed_over
+                count += kept
+            label = mothers[mother[node]]
+        if label == passed_over:
+            label = count
+            count += 1
+        child[node] = label
+
+
+@subroutine
+def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State) -> None:
+    """Move nodes, and then whole communities level by level, in place."""
+    _move_nodes(graph, masses, price, labels, sweeps, state)
+    count = unmerged = _compact(labels)
+    upper_graph, upper_masses, upper = graph, masses, labels
+    while True:
+        # Among many communities, most links are far too weak to pay for a merge, and only slow it down.
+        cutoff = price / 2 if count > _MANY_COMMUNITIES else 0.0
+        upper_graph, upper_masses = aggregate(upper_graph, upper_masses, upper, count, cutoff)
+        upper = np.arange(count).astype(np.int32)
+        if not _move_nodes(upper_graph, upper_masses, price, upper, _MERGE_SWEEPS, state):
+            break
+        count = _compact(upper)
+        for node in range(len(labels)):
+            labels[node] = upper[labels[node]]
+    if count < unmerged / 2:  # So many merges leave nodes on the wrong side.
+        _move_nodes(graph, masses, price, labels, sweeps, state)
+
+
+@subroutine
+def _move_nodes(
+    graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State
+) -> int:
+    """Move each node to its best community, and return the number of moves.
+
+    A move wakes the neighbours that it may unsettle. The work ends when all sleep or the sweeps are spent.
+    """
+    indptr, indices, weights, _ = graph
+    n_nodes = len(labels)
+    totals = np.empty(n_nodes)
+    for community in range(n_nodes):
+        totals[community] = 1e-10 * uniform(
+            state
+        )  # So that chance breaks ties, and not the order of the ids.
+    sizes = np.zeros(n_nodes, np.uint32)
+    for node in range(n_nodes):
+        totals[np.uint32(labels[node])] += masses[node]
+        sizes[np.uint32(labels[node])] += 1
+    free = np.empty(n_nodes + 1, np.uint32)
+    n_free = 0
+    for community in range(n_nodes - 1, -1, -1):
+        free[n_free] = community
+        n_free += sizes[community] == 0
+    links, linked = np.zeros(n_nodes), np.empty(n_nodes + 1, np.uint32)
+    awake = np.ones(n_nodes, np.bool_)
+    order = _visiting_order(n_nodes, state)
+    moves, moves_before, visits = 0, -1, int(sweeps * n_nodes)
+    while visits > 0 and moves > moves_before:
+        moves_before = moves
+        for node in order:
+            if not awake[node]:
+                continue
+            awake[node] = False
+            visits -= 1
+            found = 0
+            for entry in range(indptr[node], indptr[node + 1]):
+                label = np.uint32(labels[indices[entry]])
+                linked[np.uint32(found)] = label
+                found += links[label] == 0
+                links[label] += weights[entry] if len(weights) else 1.0
+            own = np.uint32(labels[node])
+            totals[own] -= masses[node]
+            cost = price * masses[node]
+            best, best_gain = own, links[own] - cost * totals[own] + 1e-8
+            for place in range(found):
+                label = linked[place]
+                gain = links[label] - cost * totals[label]
+                links[label] = 0
+                best = label if gain > best_gain else best
+                best_gain = gain if gain > best_gain else best_gain
+            if best_gain < 0 and sizes[own] > 1:
+                n_free -= 1
+                best = free[n_free]
+            totals[best] += masses[node]
+            if best != own:
+                moves += 1
+                labels[node] = best
+                sizes[best] += 1
+                sizes[own] -= 1
+                free[n_free] = own
+                n_free += sizes[own] == 0
+                for entry in range(indptr[node], indptr[node + 1]):
+                    awake[indices[entry]] |= labels[indices[entry]] != best
+    return moves
+
+
+@kernel
+def pair_up_singletons(graph: Graph, labels: Labels) -> None:
+    """Give each lone node a neighbour that its own community can spare, in place."""
+    sizes = np.zeros(len(labels), np.uint32)
+    for label in labels:
+        sizes[label] += 1
+    for node in range(len(labels)):
+        for neighbour in graph.indices[graph.indptr[node] : graph.indptr[node + 1]]:
+            if sizes[labels[node]] > 1:
+                break
+            if sizes[labels[neighbour]] != 2:
+                sizes[labels[neighbour]] -= 1
+                sizes[labels[node]] += 1
+                labels[neighbour] = labels[node]
+
+
+@kernel
+def connected_pieces(graph: Graph, labels: Labels) -> Labels:
+    """Split each community into the pieces that its own edges hold together."""
+    indptr, indices, _, _ = graph
+    pieces, stack = np.full(len(labels), -1, np.int32), np.empty(len(labels), np.uint32)
+    count = 0
+    for first in range(len(labels)):
+        if pieces[first] >= 0:
+            continue
+        pieces[first], stack[0], height = count, first, 1
+        while height:
+            height -= 1
+            node = stack[height]
+            for entry in range(indptr[node], indptr[node + 1]):
+                neighbour = indices[entry]
+                if labels[neighbour] == labels[first] and pieces[neighbour] < 0:
+                    pieces[neighbour], stack[height] = count, neighbour
+                    height += 1
+        count += 1
+    return pieces
+
+
+@subroutine
+def _visiting_order(n_nodes: int, state: State) -> Indices:
+    """Short runs of consecutive nodes in random order: the runs keep a large graph's rows in the cache."""
+    run = 1 + n_nodes // 2048
+    order = np.empty(n_nodes, np.uint32)
+    filled = 0
+    for block in permutation(state, -(-n_nodes // run)):
+        for node in range(block * run, min((block + 1) * run, n_nodes)):
+            order[filled] = node
+            filled += 1
+    return order
+
+
+@subroutine
+def _compact(labels: Labels) -> int:
+    """Number labels from 0 with no gaps, in place, and return their count."""
+    number = np.full(len(labels), -1, np.int32)
+    count = 0
+    for node in range(len(labels)):
+        if number[labels[node]] < 0:
+            number[labels[node]] = count
+            count += 1
+        labels[node] = number[labels[node]]
+    return count
+
+
+@kernel
+def aggregate(
+    graph: Graph, masses: Floats, labels: Labels, count: int, cutoff: float
+) -> tuple[Graph, Floats]:
+    """The graph with a node for each community, and the communities' masses.
+
+    Its strengths are the weights inside the communities, counted from both ends. Links that weigh less than
+    `cutoff` times the product of their ends' masses are left out.
+    """
+    totals, inners = np.zeros(count), np.zeros(count)
+    for node in range(len(labels)):
+        totals[labels[node]] += masses[node]
+    starts, grouped_labels, grouped_weights = _group_edge_ends(graph, labels, count)
+    room = min(len(graph.indices), count * count) + 1
+    row_starts, neighbours, sums = np.zeros(count + 1, np.uint32), np.empty(room, np.uint32), np.empty(room)
+    links, linked = np.zeros(count), np.empty(count + 1, np.uint32)
+    used = 0
+    for community in range(count):
+        found = 0
+        for entry in range(starts[community], starts[community + 1]):
+            label = grouped_labels[entry]
+            linked[np.uint32(found)] = label
+            found += links[label] == 0
+            links[label] += grouped_weights[entry] if len(grouped_weights) else 1.0
+        inners[community] = links[community]
+        for place in range(found):
+            label = linked[place]
+            neighbours[np.uint32(used)], sums[np.uint32(used)] = label, links[label]
+            used += (label != community) & (links[label] >= cutoff * totals[community] * totals[label])
+            links[label] = 0
+        row_starts[community + 1] = used
+    return Graph(row_starts, neighbours[:used], sums[:used], inners), totals
+
+
+@subroutine
+def _group_edge_ends(graph: Graph, labels: Labels, count: int) -> tuple[Indices, Indices, Floats]:
+    """CSR rows by community, of the far ends' labels. Reading the graph in its own order spares the cache."""
+    indptr, indices, weights, _ = graph
+    starts = np.zeros(count + 1, np.uint32)
+    for node in range(len(labels)):
+        starts[labels[node] + 1] += indptr[node + 1] - indptr[node]
+    for community in range(count):
+        starts[community + 1] += starts[community]
+    cursors = starts.copy()
+    far_labels, far_weights = np.empty(len(indices), np.uint32), np.empty(len(weights))
+    for node in range(len(labels)):
+        cursor = cursors[labels[node]]
+        for entry in range(indptr[node], indptr[node + 1]):
+            far_labels[np.uint32(cursor)] = labels[indices[entry]]
+            if len(weights):
+                far_weights[np.uint32(cursor)] = weights[entry]
+            cursor += 1
+        cursors[labels[node]] = cursor
+    return starts, far_labels, far_weights

@@ -1,0 +1,23 @@
+"""Counts and lists in plain English."""
+
+from collections.abc import Sequence
+
+_MOST_LISTED = 8
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 edge', '2,000 edges'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[object]) -> str:
+    """A, B and C."""
+    words = [str(name) for name in names[:_MOST_LISTED]]
+    if len(names) > _MOST_LISTED:
+        words.append(f"{len(names) - _MOST_LISTED:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def percent(share: float) -> str:
+    """Never rounds to all or nothing what is not."""
+    return f"{share if round(share, 12) in (0, 1) else min(max(share, 0.01), 0.99):.0%}"

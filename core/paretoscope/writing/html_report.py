@@ -1,0 +1,111 @@
+"""One HTML file that shows a run with no server and no network."""
+
+import base64
+from importlib.resources import files
+
+import jinja2
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from paretoscope.choosing.picks import PICKS
+from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE
+from paretoscope.drawing.plane import axis_labels, edge_sample, null_points, points_of
+from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.search.correlation import relation
+from paretoscope.search.solution import Solution
+from paretoscope.settings import PRESETS, SWITCHES
+from paretoscope.writing.command import repeat_command
+from paretoscope.writing.frames import objective_table
+from paretoscope.writing.view import View
+
+DRAWN_EDGES = 60_000
+
+
+def report_bytes(view: View) -> bytes:
+    folder = files(__package__) / "page"
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
+    page = environment.from_string((folder / "report.html").read_text("utf-8")).render(
+        style=Markup((folder / "report.css").read_text("utf-8")),
+        script=Markup((folder / "report.js").read_text("utf-8")),
+        network=view.network,
+        verdict=view.result.verdict,
+        heatmap=_heatmap(view),
+        settings=_settings(view),
+        command=repeat_command(view),
+        own_objectives=any(objective.function for objective in view.result.settings.objectives),
+        edges_sampled=view.network.n_edges > DRAWN_EDGES,
+        data=_data(view),
+    )
+    return page.encode(errors="replace")
+
+
+def _heatmap(view: View) -> list[dict[str, object]]:
+    matrix = view.correlations.matrix
+    return [
+        {
+            "objective": OBJECTIVES[key],
+            "cells": [
+                {"other": OBJECTIVES[other], "r": r, "relation": relation(r)} for other, r in row.items()
+            ],
+        }
+        for key, row in matrix.iterrows()
+    ]
+
+
+def _settings(view: View) -> list[tuple[str, object]]:
+    result = view.result
+    settings, last = result.settings, result.history[-1]
+    return [
+        ("Preset", PRESETS[settings.preset]),
+        ("Objectives", ", ".join(objective.name or objective.key for objective in settings.objectives)),
+        ("Seed", settings.seed),
+        ("Population", len(last.population)),
+        ("Generations", last.generation),
+        *((switch.name, switch.options[getattr(settings, key)]) for key, switch in SWITCHES.items()),
+        ("Null networks searched", len(result.null_fronts)),
+    ]
+
+
+def _data(view: View) -> dict[str, object]:
+    """What the script draws: the last front, and any pick or selection that lies off it."""
+    result, network = view.result, view.network
+    by_id = {each.id: each for each in (*result.front, *result.picks.values(), view.selected)}
+    solutions = tuple(sorted(by_id.values(), key=lambda each: each.values[0]))
+    on_front = {each.id for each in result.front}
+    table = objective_table(view, solutions)
+    named = {**OBJECTIVES, **{objective.key: objective for objective in result.settings.objectives}}
+
+    def point(solution: Solution, place: list[float], values: list[float]) -> dict[str, object]:
+        return {
+            "place": place,
+            "values": values,
+            "onFront": solution.id in on_front,
+            "picks": [PICKS[key] for key in view.picks_of(solution)],
+            "labels": _packed(solution.labels),
+            "slots": _packed(view.colouring(solution).slots),
+        }
+
+    nulls = null_points(result)
+    spread = view.positions - view.positions.min(axis=0)
+    distance = [result.max_min.solution.values[:2].tolist(), result.max_min.nearest_null[:2].tolist()]
+    return {
+        "axes": axis_labels(result.settings),
+        "joined": len(result.settings.objectives) == 2,
+        "objectives": [named[key].axis_label for key in table],
+        "points": list(map(point, solutions, points_of(solutions).tolist(), table.to_numpy().tolist())),
+        "selected": [each.id for each in solutions].index(view.selected.id),
+        "nulls": nulls.tolist(),
+        "distance": distance if len(nulls) else [],
+        "names": network.names.tolist(),
+        "positions": _packed((spread / (spread.max() or 1) * 65_535).astype(int)),
+        "edges": _packed(edge_sample(network, DRAWN_EDGES)),
+        "palette": PALETTE,
+        "grey": NO_COMMUNITY,
+    }
+
+
+def _packed(numbers: NDArray) -> tuple[int, str]:
+    """Whole numbers as their size in bytes and their Base64 text."""
+    size = np.min_scalar_type(int(numbers.max())).itemsize
+    return size, base64.b64encode(numbers.astype(f"<u{size}").tobytes()).decode()

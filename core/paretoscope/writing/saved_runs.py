@@ -1,0 +1,294 @@
+"""Saved runs: a zip archive of one JSON document and plain little-endian arrays, with no code in it."""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from paretoscope.arrays import Labels
+from paretoscope.choosing.recommendation import Recommendation
+from paretoscope.choosing.verdict import Evidence, Finding, Verdict
+from paretoscope.errors import InputError
+from paretoscope.network.build import build_network
+from paretoscope.network.import_report import ImportReport
+from paretoscope.network.limits import LIMITS
+from paretoscope.network.network import Network, Origin
+from paretoscope.objectives.table import OBJECTIVES, Objective
+from paretoscope.partitions.numbering import renumber
+from paretoscope.reading import Upload, paths_of
+from paretoscope.reading.files import DAMAGE, RUN_DOCUMENT, is_zip, load, open_zip
+from paretoscope.result import Result
+from paretoscope.search.correlation import Correlations
+from paretoscope.search.solution import Snapshot, Solution
+from paretoscope.settings import SWITCHES, Settings, make_settings
+from paretoscope.writing.atomic import PathLike
+from paretoscope.writing.view import View
+
+RUN_SUFFIX = "paretoscope"
+FORMAT_VERSION = 1
+Document = dict[str, Any]
+_OPTIONS = ("preset", "seed", "population", "generations", "nulls", *SWITCHES)
+_ATTRIBUTE_TYPES = {"b": "boolean", "i": "Int64", "f": "float64"}
+
+
+def run_bytes(view: View) -> bytes:
+    result, network = view.result, view.network
+    recommendation = result.recommendation
+    members = (
+        solution for snapshot in result.history for solution in (*snapshot.population, *snapshot.front)
+    )
+    distinct = {
+        each.id: each for each in (*members, recommendation.solution, recommendation.origin, view.selected)
+    }
+    row = {key: position for position, key in enumerate(distinct)}
+    correlations = view.correlations
+    document = {
+        "version": FORMAT_VERSION,
+        "written_by": version("paretoscope"),
+        "network": _network_document(network),
+        "settings": _settings_document(result.settings),
+        "history": [
+            {
+                "generation": int(snapshot.generation),
+                "population": [row[each.id] for each in snapshot.population],
+                "front": [row[each.id] for each in snapshot.front],
+                "reference": snapshot.reference.tolist(),
+                "evaluations": int(snapshot.evaluations),
+                "finished": bool(snapshot.finished),
+            }
+            for snapshot in result.history
+        ],
+        "null_fronts": [front.tolist() for front in result.null_fronts],
+        "recommendation": {
+            "solution": row[recommendation.solution.id],
+            "origin": row[recommendation.origin.id],
+        },
+        "verdict": asdict(result.verdict) | {"has_communities": result.verdict.has_communities},
+        "correlations": {"keys": list(correlations.matrix), "repeats": correlations.repeats},
+        "selected": row[view.selected.id],
+        "generation": view.generation,
+    }
+    arrays = {
+        "sources.i4": network.sources,
+        "targets.i4": network.targets,
+        "weights.f8": network.weights,
+        "labels.i4": np.array([each.labels for each in distinct.values()]),
+        "values.f8": np.array([each.values for each in distinct.values()]),
+        "confidence.f8": recommendation.confidence,
+        "positions.f8": view.positions,
+        "correlations.f8": correlations.matrix.to_numpy(),
+        "samples.f8": correlations.samples.to_numpy(),
+    }
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        archive.writestr(RUN_DOCUMENT, json.dumps(document, default=_plain))
+        for name, array in arrays.items():
+            if array is not None:
+                archive.writestr(name, array.astype(_dtype(name), copy=False).tobytes())
+        if sum(member.file_size for member in archive.infolist()) > LIMITS["bytes"]:
+            raise InputError(
+                "This run is too large to be opened again. Export its partition and front instead."
+            )
+    return stream.getvalue()
+
+
+def is_saved_run(file: Upload) -> bool:
+    return file.name.lower().endswith(f".{RUN_SUFFIX}") or (
+        is_zip(file.data) and RUN_DOCUMENT.encode() in file.data[:100]
+    )
+
+
+def load_run(source: PathLike | Upload) -> View:
+    """Reopen a saved run: its `result`, with network and history, and the `selected` partition."""
+    data = load(source).data
+    try:
+        archive = open_zip(data)
+        document = json.loads(archive.read(RUN_DOCUMENT))
+        if document["version"] > FORMAT_VERSION:
+            raise _NewerError
+        _require(document["version"] == FORMAT_VERSION)
+        return _view(archive, document, Origin(paths=paths_of(source)))
+    except _NewerError:
+        raise InputError(
+            f"This run was saved by a newer Paretoscope (format {document['version']}; this one reads up to "
+            f"{FORMAT_VERSION}). Upgrade to open it."
+        ) from None
+    except (*DAMAGE, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+        cause = f" {error}" if isinstance(error, InputError) else ""
+        raise InputError(f"This file is damaged, cut short or not a saved run.{cause}") from None
+
+
+class _NewerError(Exception):
+    pass
+
+
+def _require(condition: object) -> None:
+    """Kernels do not check bounds, so whatever they index with is checked here."""
+    if not condition:
+        raise ValueError
+
+
+def _dtype(name: str) -> str:
+    return "<" + name.rpartition(".")[2]
+
+
+def _plain(value: object) -> object:
+    """What JSON has no type for: NumPy's numbers become Python's, and anything else its text."""
+    return value.item() if isinstance(value, np.number | np.bool_) else str(value)
+
+
+def _with_tuples(value: Any) -> Any:
+    """JSON turns tuples into lists."""
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
+
+
+def _network_document(network: Network) -> Document:
+    return {
+        "name": network.name,
+        "file": network.origin.file,
+        "options": dict(network.origin.options),
+        "report": asdict(network.report),
+        "ids": network.ids.tolist(),
+        "attributes": [
+            [
+                name,
+                _ATTRIBUTE_TYPES.get(column.dtype.kind, "str"),
+                column.astype(object).where(column.notna(), None).tolist(),
+            ]
+            for name, column in network.attributes.items()
+        ],
+    }
+
+
+def _settings_document(settings: Settings) -> Document:
+    objectives = [
+        {"key": each.key, "name": each.name, "higher_is_better": each.higher_is_better}
+        if each.function
+        else each.key
+        for each in settings.objectives
+    ]
+    return {
+        "objectives": objectives,
+        **{name: getattr(settings, name) for name in _OPTIONS},
+    }
+
+
+def _unsaved_function(network: Network, labels: Labels) -> float:
+    raise InputError("This run used an objective written in Python, which a saved run does not hold.")
+
+
+def _array(archive: zipfile.ZipFile, name: str, *shape: int) -> NDArray:
+    array = np.frombuffer(archive.read(name), _dtype(name)).reshape(shape)
+    _require(name == "correlations.f8" or np.isfinite(array).all())
+    return array.astype(array.dtype.newbyteorder("="))
+
+
+def _network(archive: zipfile.ZipFile, document: Document, origin: Origin) -> Network:
+    ids = [_with_tuples(node) for node in document["ids"]]
+    sources = _array(archive, "sources.i4", -1)
+    targets = _array(archive, "targets.i4", len(sources))
+    weights = _array(archive, "weights.f8", len(sources)) if "weights.f8" in archive.namelist() else None
+    _require(
+        len(set(ids)) == len(ids)
+        and sources.min() >= 0
+        and (sources < targets).all()
+        and targets.max() < len(ids)
+    )
+    columns = {}
+    for name, kind, values in document["attributes"]:
+        _require(kind in (*_ATTRIBUTE_TYPES.values(), "str") and len(values) == len(ids))
+        columns[name] = pd.Series(values, dtype=kind)
+    network = build_network(
+        ids, sources, targets, weights, attributes=pd.DataFrame(columns), name=str(document["name"])
+    )
+    _require(network.ids.tolist() == ids and network.n_edges == len(sources))
+    report = ImportReport(**{name: _with_tuples(value) for name, value in document["report"].items()})
+    report.lines()  # Fails now, and not in a page, on fields of the wrong type.
+    origin = replace(origin, file=str(document["file"]), options=dict(document["options"]))
+    return replace(network, report=report, origin=origin)
+
+
+def _settings(document: Document) -> Settings:
+    objectives = [
+        each
+        if isinstance(each, str)
+        else Objective(
+            str(each["key"]), str(each["name"]), bool(each["higher_is_better"]), function=_unsaved_function
+        )
+        for each in document["objectives"]
+    ]
+    return make_settings(objectives=objectives, **{name: document[name] for name in _OPTIONS})
+
+
+def _solutions(archive: zipfile.ZipFile, network: Network, n_objectives: int) -> list[Solution]:
+    labels = _array(archive, "labels.i4", -1, network.n_linked)
+    values = _array(archive, "values.f8", len(labels), n_objectives)
+    _require(labels.min() >= 0 and labels.max() < network.n_linked)
+    ids = renumber(labels).tolist()
+    return [Solution(network, *parts) for parts in zip(labels, values, ids, strict=True)]
+
+
+def _verdict(document: Document) -> Verdict:
+    evidence = document["evidence"]
+    _require(len(evidence["null_modularities"]))
+    # The first release stored no kind. Its sentence begins with a count only if it backs the answer.
+    stated = Finding.BACKED if document["sentence"][:1].isdigit() else Finding.MISSED
+    return Verdict(
+        Finding(document.get("kind", stated if document["has_communities"] else Finding.NONE)),
+        str(document["sentence"]),
+        Evidence(
+            float(evidence["modularity"]),
+            tuple(map(float, evidence["null_modularities"])),
+            float(evidence["p_value"]),
+            bool(evidence["weights_ignored"]),
+        ),
+    )
+
+
+def _correlations(archive: zipfile.ZipFile, document: Document) -> Correlations | None:
+    keys, repeats = document["keys"], int(document["repeats"])
+    if keys != list(OBJECTIVES):  # Saved before an objective was added, so the study is made anew.
+        return None
+    matrix = pd.DataFrame(_array(archive, "correlations.f8", len(keys), len(keys)), keys, keys)
+    return Correlations(
+        matrix, pd.DataFrame(_array(archive, "samples.f8", -1, len(keys)), columns=keys), repeats, repeats
+    )
+
+
+def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
+    network, settings = _network(archive, document["network"], origin), _settings(document["settings"])
+    n_objectives = len(settings.objectives)
+    solutions = _solutions(archive, network, n_objectives)
+    history = tuple(
+        Snapshot(
+            int(each["generation"]),
+            tuple(solutions[row] for row in each["population"]),
+            tuple(solutions[row] for row in each["front"]),
+            settings,
+            np.array(each["reference"], float).reshape(n_objectives),
+            int(each["evaluations"]),
+            bool(each["finished"]),
+        )
+        for each in document["history"]
+    )
+    null_fronts = tuple(np.array(front, float).reshape(-1, n_objectives) for front in document["null_fronts"])
+    _require(history and all(each.front and each.population for each in history))
+    _require(null_fronts and all(len(front) and np.isfinite(front).all() for front in null_fronts))
+    recommendation = Recommendation(
+        solutions[document["recommendation"]["solution"]],
+        solutions[document["recommendation"]["origin"]],
+        _array(archive, "confidence.f8", network.n_linked),
+    )
+    return View(
+        Result(network, settings, history, null_fronts, recommendation, _verdict(document["verdict"])),
+        solutions[document["selected"]],
+        _array(archive, "positions.f8", network.n_nodes, 2),
+        _correlations(archive, document["correlations"]),
+        None if document["generation"] is None else int(document["generation"]),
+    )

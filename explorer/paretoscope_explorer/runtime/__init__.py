@@ -1,0 +1,1 @@
+"""Background jobs, the clock of a page, and what tabs share."""

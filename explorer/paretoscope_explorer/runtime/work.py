@@ -1,0 +1,125 @@
+"""The generators that run as background jobs. They touch no state."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from paretoscope import layout
+from paretoscope.arrays import Floats, Labels
+from paretoscope.choosing.picks import max_modularity
+from paretoscope.network.network import Network
+from paretoscope.partitions.peers import PEERS
+from paretoscope.run import Progress, Run
+from paretoscope.runtime.workers import Worker
+from paretoscope.search.correlation import Correlations, study_correlations
+from paretoscope.search.solution import Snapshot, Solution, make_solution
+from paretoscope.settings import Settings
+from paretoscope_explorer.runtime.jobs import LARGE_EDGES
+from paretoscope_explorer.runtime.sharing import recall, recall_run, remember, remember_run
+
+NEWS_SECONDS = 0.3
+"""Quick work is heard from only this often, which leaves the page free for clicks."""
+IN_THREAD_EDGES = 2_000
+"""Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
+
+# The second is for large networks, so that small ones never wait for them.
+_workers = Worker(yielding=True), Worker(yielding=True)
+_most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
+
+
+def run_steps(run: Run, shared: bool, until: int | None = None) -> Iterator[Progress]:
+    """A run's steps. One seed gives one result, so a `shared` one that any tab has finished is taken over."""
+    settings = run.settings if until is None else replace(run.settings, generations=until)
+    steps = run.steps(until)
+    while run.stopping or not (known := recall_run(run.network, settings)):
+        progress = next(steps)
+        if run.network.n_edges > LARGE_EDGES:
+            most_modular(progress.history[-1])
+        if progress.result is not None:
+            deque(progress.result.picks, 0)  # Cached here, off the page's thread.
+            if shared:
+                remember_run(progress.result, run.history.nbytes)
+            known = progress.result
+            break
+        yield progress
+    yield Progress.of(known)
+
+
+def lay_out(network: Network) -> Iterator[float | Floats]:
+    """Yield the share done, and at last the positions."""
+    positions = recall(network, "layout")
+    if positions is None:
+        positions = remember(network, "layout", (yield from layout.settle(network)))
+    yield positions
+
+
+def giving_way(steps: Iterator[Any], while_true: Callable[[], bool]) -> Iterator[Any]:
+    """Take the first step, and the rest only while no more urgent work is under way."""
+    for step in steps:
+        yield step
+        while while_true():
+            time.sleep(0.05)
+            yield step
+
+
+def study_key(settings: Settings) -> Hashable:
+    """All that the Pearson study depends on."""
+    return settings.seed, settings.combine, settings.sampling
+
+
+def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
+    """Yield the Pearson study as it sharpens."""
+    if (known := recall(network, study_key(settings))) is not None:
+        yield known
+        return
+    due = 0.0
+    for study in study_correlations(network, settings):
+        if study.finished:
+            yield remember(network, study_key(settings), study)
+        elif time.monotonic() > due:
+            due = time.monotonic() + NEWS_SECONDS
+            yield study
+
+
+def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
+    """Yield the partition of each reference algorithm, and None while waiting."""
+    for name, algorithm in PEERS.items():
+        labels = recall(network, (name, seed))
+        if labels is None and network.n_edges <= IN_THREAD_EDGES:
+            labels = algorithm(network, seed)
+        elif labels is None:
+            bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
+            labels = yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))
+        yield name, remember(network, (name, seed), labels)
+
+
+def prepare(network: Network, settings: Settings) -> None:
+    """Do all that a tab does on opening a built-in network, for tabs to share."""
+    for steps in (
+        lay_out(network),
+        correlate(network, settings),
+        run_steps(Run(network, settings), shared=True),
+        find_references(network, settings.seed),
+    ):
+        deque(steps, 0)
+
+
+def place(
+    network: Network, settings: Settings, references: Mapping[str, Labels], pins: Sequence[Sequence[Solution]]
+) -> tuple[dict[str, Solution], tuple[tuple[Solution, ...], ...]]:
+    """Put the partitions of other algorithms and of other runs on the axes of this one."""
+    return (
+        {name: make_solution(network, labels, settings) for name, labels in references.items()},
+        tuple(tuple(make_solution(network, each.labels, settings) for each in pin) for pin in pins),
+    )
+
+
+def most_modular(snapshot: Snapshot) -> Solution:
+    """Remembered, because it scores the whole front when modularity is not an objective."""
+    if snapshot not in _most_modular:
+        _most_modular[snapshot] = max_modularity(snapshot.front, snapshot.settings)
+    return _most_modular[snapshot]
