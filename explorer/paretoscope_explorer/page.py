@@ -12,13 +12,13 @@ from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 from panel_material_ui.base import BASE_TEMPLATE
 
+from paretoscope.drawing.styles import ACCENT, ink, paper
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.writing.view import View
 from paretoscope_explorer import server
 from paretoscope_explorer.assets import asset, stylesheet
 from paretoscope_explorer.components.html import Html, reveal, template
-from paretoscope_explorer.plots.base import ACCENT, ink, paper
 from paretoscope_explorer.runtime.clock import Clock
 from paretoscope_explorer.state import TAB_MODULES, TABS, State, address
 from paretoscope_explorer.state.built_ins import BuiltIn

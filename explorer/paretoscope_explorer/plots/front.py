@@ -1,7 +1,7 @@
 """The Pareto front, with everything that is measured against it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -20,40 +20,14 @@ from bokeh.models import (
 )
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.picks import PICKS, MaxMin
+from paretoscope.choosing.picks import MaxMin
+from paretoscope.drawing.styles import MARKS, PIN_COLOURS, Style
 from paretoscope.objectives.table import Objective
 from paretoscope.search.solution import Snapshot, Solution, values_of
 from paretoscope_explorer.assets import asset
 from paretoscope_explorer.plots import base
-from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, RECOMMENDED, clear, empty_source
+from paretoscope_explorer.plots.base import ACCENT, FONT, MAX_MIN, MUTED, clear, empty_source
 from paretoscope_explorer.plots.labels import along, leader, place_labels
-
-PIN_COLOURS = ("#be4bdb", "#15aabf", "#d6a100", "#f06595")
-
-
-class Mark(NamedTuple):
-    """How a named solution is drawn. The outlines differ in size, because they often fall on one point."""
-
-    label: str
-    marker: str
-    colour: str
-    size: int
-    meaning: str
-
-
-# fmt: off
-MARKS = {
-    "recommended": Mark(PICKS["recommended"], "star", RECOMMENDED, 21,
-                        "The front point that a block model fits best, refined node by node"),
-    "max-min": Mark(PICKS["max-min"], "diamond", MAX_MIN, 22,
-                    "The front point farthest from the fronts of random networks"),
-    "max-modularity": Mark(PICKS["max-modularity"], "triangle", ACCENT, 15,
-                           "The front point of highest modularity"),
-    "Leiden": Mark("Leiden", "square", "#ae5fd6", 11, "What Leiden finds, maximising modularity alone"),
-    "Infomap": Mark("Infomap", "inverted_triangle", "#d6519b", 13,
-                    "What Infomap finds, compressing a random walk"),
-}
-# fmt: on
 
 
 class FrontPlot:
@@ -65,7 +39,7 @@ class FrontPlot:
         self._on_pick = on_pick
         self._drawn: WeakValueDictionary[int, Solution] = WeakValueDictionary()
         self._bounds: Floats | None = None
-        self._named: list[Mark] = []
+        self._named: list[Style] = []
 
         points = ("x", "y", "id", "note")
         self._lines = empty_source("xs", "ys", "colour")

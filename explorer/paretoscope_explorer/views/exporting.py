@@ -4,16 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 import panel as pn
-from bokeh.document import Document
-from bokeh.models import LayoutDOM, Plot
 from panel.viewable import Viewable
 
-from paretoscope.writing.canvas import IMAGE_SUFFIXES, figure_bytes
-from paretoscope.writing.exports import EXPORTS
+from paretoscope.writing.exports import EXPORTS, IMAGE_SUFFIXES
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.view import View
-from paretoscope_explorer.components.html import Html, is_hidden, macros
+from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import Downloads
+from paretoscope_explorer.plots.on_screen import Printable, plots_on_screen
 from paretoscope_explorer.runtime.jobs import LARGE, once
 from paretoscope_explorer.state import TABS, State
 
@@ -23,7 +21,7 @@ _PLOTS = {key: export for key, export in EXPORTS.items() if key not in _FILES}
 
 def build(state: State) -> Viewable:
     unfolded = False
-    plots: list[Plot] = []
+    plots: list[Printable] = []
     under_way: set[str] = set()
 
     def act(action: str) -> None:
@@ -32,7 +30,7 @@ def build(state: State) -> Viewable:
         run = _view(state)
         if key == "fold":
             unfolded = not unfolded
-            plots = _plots_on_screen(pn.state.curdoc) if unfolded and state.tab != TABS[0] else []
+            plots = plots_on_screen(pn.state.curdoc) if unfolded and state.tab != TABS[0] else []
         elif run is not None and key in EXPORTS and suffix in EXPORTS[key].writers:
             make(
                 action,
@@ -40,7 +38,7 @@ def build(state: State) -> Viewable:
                 partial(EXPORTS[key].writers[suffix], run),
             )
         elif key.isdecimal() and int(key) < len(plots) and suffix in IMAGE_SUFFIXES:
-            make(action, _plot_name(plots[int(key)]), partial(_print, plots[int(key)], suffix))
+            make(action, plots[int(key)].name, plots[int(key)].writer(suffix))
         redraw()
 
     def make(action: str, name: str, write: Callable[[], bytes]) -> None:
@@ -56,7 +54,7 @@ def build(state: State) -> Viewable:
 
     def redraw() -> None:
         explore_plots = _PLOTS if state.tab == TABS[0] else {}
-        names = [_plot_name(plot) for plot in plots]
+        names = [plot.name for plot in plots]
         ready = _view(state) is not None
         menu.show(
             macros("exporting").menu(unfolded, ready, _FILES, explore_plots, names, IMAGE_SUFFIXES, under_way)
@@ -75,21 +73,3 @@ def _view(state: State) -> View | None:
         return View(state.result, state.result.picks["recommended"], state.positions, state.correlations)
     generation = None if state.at_end else state.snapshot.generation
     return View(state.result, state.selected, state.positions, state.correlations, generation)
-
-
-def _plots_on_screen(document: Document | None) -> list[Plot]:
-    models = [] if document is None else [model for model in document.models if isinstance(model, LayoutDOM)]
-    hidden = {inner for model in models if is_hidden(model) for inner in model.references()}
-    return sorted(
-        (model for model in models if isinstance(model, Plot) and model not in hidden), key=_plot_name
-    )
-
-
-def _plot_name(plot: Plot) -> str:
-    return str(plot.name or getattr(plot.title, "text", "") or "Plot")
-
-
-def _print(plot: Plot, suffix: str) -> bytes:
-    from paretoscope_explorer.plots.printing import paper_figure  # matplotlib is slow to import.
-
-    return figure_bytes(paper_figure(plot), suffix)

@@ -7,8 +7,8 @@ import numpy as np
 from paretoscope.arrays import Floats
 from paretoscope.choosing.recommendation import confidence_of
 from paretoscope.communities.profile import Profile
+from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
-from paretoscope_explorer.plots.front import MARKS
 from paretoscope_explorer.runtime.jobs import lane_for, once
 from paretoscope_explorer.state import State
 

@@ -6,12 +6,13 @@ import numpy as np
 from panel.viewable import Viewable
 
 from paretoscope.arrays import Floats
+from paretoscope.drawing.styles import MARKS, PIN_COLOURS
 from paretoscope.objectives.table import signs
 from paretoscope.search.pareto import dominates
 from paretoscope.search.solution import Snapshot, Solution, values_of
 from paretoscope.settings import PRESETS
 from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.plots.front import MARKS, PIN_COLOURS, FrontPlot
+from paretoscope_explorer.plots.front import FrontPlot
 from paretoscope_explorer.plots.hypervolume import HypervolumePlot
 from paretoscope_explorer.state import Pin, State
 

@@ -7,9 +7,10 @@ import numpy as np
 from paretoscope.arrays import Floats
 from paretoscope.choosing.recommendation import confidence_of
 from paretoscope.drawing.colours import differing_nodes
+from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.plots.front import MARKS, communities
+from paretoscope_explorer.plots.front import communities
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State
