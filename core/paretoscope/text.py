@@ -21,3 +21,9 @@ def listed(names: Sequence[object]) -> str:
 def percent(share: float) -> str:
     """Never rounds to all or nothing what is not."""
     return f"{share if round(share, 12) in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
+
+
+def shortened(name: object, longest: int) -> str:
+    """On one line, and with an ellipsis where it is too long."""
+    text = " ".join(str(name).split())
+    return text if len(text) <= longest else text[: longest - 1] + "…"

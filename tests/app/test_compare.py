@@ -32,11 +32,14 @@ RUNS = pd.DataFrame(
 def side_labels(app):
     """The upper left one, then the lower right one."""
     labels = app.page.evaluate(
-        """name => (Bokeh.documents[0].get_model_by_name(name)?.center ?? [])
-            .filter(each => each.type == "Label").sort((a, b) => a.x - b.x).map(each => each.text)""",
+        """name => {
+            const data = Bokeh.documents[0].get_model_by_name(name)?.renderers
+                .find(each => each.glyph.type == "Text").data_source.data
+            return data ? Array.from(data.x, (x, row) => [x, data.text[row]]) : []
+        }""",
         PLOT,
     )
-    return [label.replace("\u200b", "").removesuffix(" is better") for label in labels]
+    return [label.removesuffix(" is better") for _, label in sorted(labels)]
 
 
 def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, tmp_path):
@@ -61,7 +64,7 @@ def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, t
     page.get_by_role("checkbox", name="GACD O8").click()
     page.get_by_role("button", name="Run an LFR sweep").click()
     expect(page.get_by_text("Mean, lowest and highest run")).to_be_visible(timeout=120_000)
-    app.until(lambda: 0.1 in app.data("mixing curves")["mixing"])
+    app.until(lambda: 0.1 in app.data("mixing curves")["x"])
     workers = [
         each for each in psutil.Process(server.process.pid).children() if "popen_loky" in str(each.cmdline())
     ]

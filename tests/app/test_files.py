@@ -1,16 +1,18 @@
 """Opening files and exporting, in a real browser."""
 
 import io
+import re
 import zipfile
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 import paretoscope as ps
+from paretoscope.drawing.colours import PALETTE
+from paretoscope.drawing.styles import MARKS, ON_DARK, PAPER
 from paretoscope.writing.view import View
 from tests.app.driving import App
 
@@ -109,16 +111,17 @@ def test_an_upload_in_many_pieces_with_its_node_table(app, tmp_path):
     expect(page.get_by_role("dialog", name="Import")).to_contain_text("4 nodes, 2 edges")
 
 
-def test_the_plots_of_another_tab_can_be_exported(app):
-    page = app.open("?network=karate").page
+def test_the_plots_of_another_tab_are_exported_in_their_colours_and_on_white(app):
+    page = app.open("?network=karate&theme=dark").page
     app.tab("Communities")
-    page.get_by_role("row").first.wait_for()
+    page.get_by_text("Click a ribbon").wait_for()
+    colours = {f"#{rgba >> 8:06x}" for rgba in app.data("Communities: nodes")["colour"]}
     page.get_by_role("button", name="Export").click()
-    buttons = page.get_by_role("dialog", name="Export").get_by_role("button", name=": PNG")
-    expect(buttons.first).to_be_visible()
-    for name in [button.get_attribute("aria-label") for button in buttons.all()]:
-        pixels = np.asarray(Image.open(io.BytesIO(download(app, name).data)).convert("HSV"))
-        assert (pixels[..., 1] > 100).any(), f"Nothing coloured in {name}"
+    expect(page.get_by_role("dialog", name="Export").get_by_role("button", name=": SVG")).to_have_count(2)
+    for name in ("Communities", "Splits and merges"):
+        fills = set(re.findall(r"fill: (#\w{6})", download(app, f"{name}: SVG").data.decode()))
+        assert fills & set(PALETTE) == colours
+        assert PAPER in fills and not fills & set(ON_DARK.values())
 
 
 @pytest.mark.parametrize("objectives", [["modularity", "internal_density"], ["modularity"]])
@@ -137,6 +140,7 @@ def test_the_report_works_offline(browser, objectives, tmp_path):
     expect(page.locator("#selection")).to_contain_text(
         f"{result.picks['recommended'].n_communities} communities"
     )
+    expect(page.locator(f"#front path[stroke='{MARKS['recommended'].colour}']")).to_have_count(1)
     if len(objectives) == 2:
         before = page.evaluate("document.querySelector('canvas').toDataURL()")
         page.locator(".point[data-point='0']").click(force=True)

@@ -189,7 +189,7 @@ def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):
     page.get_by_role("button", name="Dominance, ranks and crowding").click()
     expect(points).to_contain_text("The dashed box")
     plot = "Lesson population"
-    drawn = app.data(f"{plot}: points")
+    drawn = app.data(f"{plot}: members")
     best = int(np.argmax(drawn["x"]))
     app.click(plot, drawn["x"][best], drawn["y"][best])
     expect(points).to_contain_text("dominated by 0 points")

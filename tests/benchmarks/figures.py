@@ -3,10 +3,10 @@
 import io
 
 import pandas as pd
+from matplotlib.figure import Figure
 from PIL import Image
 
 from paretoscope.drawing.colours import PALETTE
-from paretoscope.writing.canvas import new_figure
 
 
 def save(figure, path):
@@ -41,7 +41,7 @@ def print_agreement(comparison):
 def draw_one_to_many(comparison, path):
     """The first of the ranking against each other one, with every problem shifted into one plot."""
     actor, *rivals = comparison.ranking
-    figure = new_figure(3.1 * len(rivals), 3.3)
+    figure = Figure((3.1 * len(rivals), 3.3), layout="constrained")
     colours = {"actor": PALETTE[0], "competitor": PALETTE[1], "partial": "#8590a2", "tie": "#8590a2"}
     better, worse = ((0.97, 0.03), (0.03, 0.93))[:: 1 if comparison.higher_is_better else -1]
     for axes, rival in zip(figure.subplots(1, len(rivals), sharey=True), rivals, strict=True):

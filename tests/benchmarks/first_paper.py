@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 import paretoscope as ps
 from paretoscope.drawing.colours import PALETTE
@@ -20,7 +21,6 @@ from paretoscope.studies.contestants import gacd, moga_net, nsga_net
 from paretoscope.studies.problems import lfr_sweep
 from paretoscope.studies.results import accuracy_by_mixing
 from paretoscope.studies.study import Study
-from paretoscope.writing.canvas import new_figure
 from tests.benchmarks.figures import plain, save
 
 PAIRS = {
@@ -78,7 +78,7 @@ def moga_correlation(problems, preset):
 
 
 def figure_1(problems, presets, path):
-    figure = new_figure(5 * len(presets), 4.6)
+    figure = Figure((5 * len(presets), 4.6), layout="constrained")
     for axes, preset in zip(figure.subplots(1, len(presets), squeeze=False)[0], presets, strict=True):
         matrix = mean_correlations(problems, preset)
         image = axes.imshow(matrix, cmap="RdBu_r", vmin=-1, vmax=1)
@@ -129,7 +129,7 @@ def standing(runs, name, rivals):
 
 
 def figure_2(runs, preset, path):
-    figure = new_figure(10, 5.8)
+    figure = Figure((10, 5.8), layout="constrained")
     grid = figure.subplots(2, 3, sharex=True, sharey=True)
     print(f"\nFigure 2, {preset}")
     for axes, (pair, relation) in zip(grid.T.flat, PAIRS.items(), strict=True):
@@ -147,7 +147,7 @@ def figure_2(runs, preset, path):
 
 
 def figure_3(runs, path):
-    figure = new_figure(10, 0.8 + 1.6 * len(runs))
+    figure = Figure((10, 0.8 + 1.6 * len(runs)), layout="constrained")
     grid = figure.subplots(len(runs) // 2, 2, sharex=True, sharey=True)
     for axes, ((preset, nodes), table) in zip(grid.flat, runs.items(), strict=True):
         draw_curves(axes, table, FIGURE_3, f"{PRESETS[preset]}, {nodes:,} nodes")

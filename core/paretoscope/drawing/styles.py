@@ -10,6 +10,7 @@ ACCENT = "#4c6ef5"
 MAX_MIN = "#e8590c"
 RECOMMENDED = "#0ca678"
 MUTED = "#8590a2"
+AGREEING, CONFLICTING = "#3f72c4", "#d9480f"
 PIN_COLOURS = ("#be4bdb", "#15aabf", "#d6a100", "#f06595")
 INK, PAPER = "#1b2333", "#ffffff"
 ON_DARK = {INK: "#e8ebf1", PAPER: "#1b2029"}
@@ -65,6 +66,12 @@ class Style:
     label: str = ""
     """Its name in a legend."""
     meaning: str = ""
+    tips: tuple[tuple[str, str], ...] = ()
+    """Bokeh's tooltips, in a still plot."""
+
+    @property
+    def svg_path(self) -> str:
+        return MARKER_OUTLINES[self.marker]
 
     @property
     def columns(self) -> list[str]:
@@ -80,11 +87,11 @@ class Style:
             marker = {"size": self.size, "marker": self.marker} if self.shape == "dots" else {}
             fill = {"fill_color": self.colour, "fill_alpha": self.alpha, "line_color": self.outline}
             return line | marker | fill
-        box = {"background_fill_color": self.ground, "background_fill_alpha": self.alpha}
-        box |= {"border_line_color": self.outline, "border_radius": 3, "padding": (4, 2)}  # type: ignore[dict-item]
+        box: dict[str, Any] = {"background_fill_color": self.ground, "background_fill_alpha": self.alpha}
+        box |= {"border_line_color": self.outline, "border_radius": 3, "padding": (4, 2)}
         return (box if self.ground else {}) | {
             "text_color": self.colour,
-            "text_font": FONT,
+            "text_font": {"value": FONT},
             "text_font_size": f"{self.size}px",
             "text_font_style": "bold" if self.bold else "normal",
             "text_align": self.align,
@@ -96,6 +103,16 @@ def mark(label: str, marker: str, colour: str, size: float | ByRow, meaning: str
     """The outline around a named solution. Sizes differ, because several often fall on one point."""
     return Style("dots", colour, 0.15, size, 2, colour, marker=marker, label=label, meaning=meaning)
 
+
+MARKER_OUTLINES = {
+    "star": "M7 1.2 8.7 5l4.1.4-3.1 2.7.9 4.1L7 10.1l-3.6 2.1.9-4.1L1.2 5.4 5.3 5z",
+    "diamond": "M7 1l4.5 6L7 13 2.5 7z",
+    "triangle": "M7 2l5.5 9.5h-11z",
+    "square": "M3 3h8v8H3z",
+    "inverted_triangle": "M7 12l5.5-9.5h-11z",
+    "circle": "M1 7a6 6 0 0 0 12 0A6 6 0 0 0 1 7z",
+}
+"""As SVG paths in a square of 14."""
 
 # fmt: off
 MARKS = {
@@ -111,6 +128,7 @@ MARKS = {
 }
 # fmt: on
 
+_DUEL_TIPS = tuple((name, f"@{name.lower()}") for name in ("Against", "On", "Values", "Better", "Weight"))
 STYLES = {
     # The front
     "other fronts": Style("lines", COLOUR, 0.5),
@@ -131,7 +149,7 @@ STYLES = {
     "values": Style("text", COLOUR, size=9.5),
     "colour bar": Style("boxes", COLOUR),
     # The network and its map of communities
-    "edges": Style("segments", MUTED, ALPHA, width=0.8),
+    "edges": Style("segments", MUTED, ALPHA),
     "nodes": Style("dots", COLOUR, size=SIZE, width=0.8, outline=PAPER),
     "rings": Style("dots", size=SIZE, width=1.3, outline=INK),
     "numbers": Style("text", ByRow("ink"), size=11, outline=PAPER, bold=True, ground=COLOUR),
@@ -141,7 +159,8 @@ STYLES = {
     "bubble names": Style("text", INK, 0.8, 11, bold=True, ground=PAPER),
     # The alluvial diagram
     "ribbons": Style("areas", COLOUR, ALPHA),
-    "blocks": Style("boxes", COLOUR),
+    "blocks": Style("boxes", COLOUR, ALPHA),
+    "anchor title": Style("text", ACCENT, bold=True),
     "titles": Style("text", INK, bold=True),
     "subtitles": Style("text", MUTED),
     "names": Style("text", INK, size=11, align=ALIGN),
@@ -155,8 +174,8 @@ STYLES = {
     "diagonal": Style("line", MUTED, width=1.2, dashed=True),
     "trends": Style("lines", COLOUR, 0.85, width=WIDTH),
     "crossings": Style("dots", size=15, width=2, outline=MUTED, marker="diamond"),
-    "quantiles": Style("dots", COLOUR, 0.75, SIZE, 0.8, COLOUR),
-    "mixing curves": Style("dots", COLOUR, size=6),
+    "quantiles": Style("dots", COLOUR, 0.75, SIZE, 0.8, COLOUR, tips=_DUEL_TIPS),
+    "mixing curves": Style("dots", COLOUR, size=6, tips=(("Algorithm", "@algorithm"), ("Mean", "@y{0.000}"))),
 }
 
 
@@ -173,4 +192,4 @@ def ink_on(colour: str) -> str:
 
 
 def correlation_colour(r: float) -> str:
-    return blend(PAPER, MUTED, 0.15) if r != r else blend(PAPER, ACCENT if r > 0 else MAX_MIN, abs(r))
+    return blend(PAPER, MUTED, 0.15) if r != r else blend(PAPER, AGREEING if r > 0 else CONFLICTING, abs(r))

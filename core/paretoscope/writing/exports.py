@@ -1,6 +1,5 @@
 """The table of everything that can be exported, which feeds Python, the command line and the app."""
 
-import importlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -8,12 +7,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from paretoscope.choosing.picks import PICKS, max_min
+from paretoscope.drawing.correlations import heatmap_plot, scatter_plot
+from paretoscope.drawing.elements import Plot
+from paretoscope.drawing.front import communities, front_plot, hypervolume_plot
+from paretoscope.drawing.network import comparison_plot, network_plot
+from paretoscope.drawing.paper import IMAGE_SUFFIXES, image_bytes
 from paretoscope.errors import InputError
+from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.result import Result
 from paretoscope.search.solution import Solution
 from paretoscope.writing import frames
 from paretoscope.writing.atomic import PathLike, write_atomically
-from paretoscope.writing.canvas import IMAGE_SUFFIXES, figure_bytes
 from paretoscope.writing.html_report import report_bytes
 from paretoscope.writing.saved_runs import RUN_SUFFIX, run_bytes
 from paretoscope.writing.tables import csv_bytes, xlsx_bytes
@@ -37,13 +42,38 @@ def _table(name: str, make: Callable[[View], pd.DataFrame], sheet: str) -> Expor
     )
 
 
-def _plot(name: str, function: str) -> Export:
-    def draw(suffix: str, view: View) -> bytes:
-        # matplotlib takes a second to import.
-        figures = importlib.import_module("paretoscope.writing.figures")
-        return figure_bytes(getattr(figures, function)(view), suffix)
+def _comparison(view: View) -> Plot:
+    choice = max_min(view.snapshot.front, view.result.null_fronts, view.result.settings).solution
+    selected = next((PICKS[key] for key in view.picks_of(view.selected)), "Selected")
+    pair = (selected, view.selected), (PICKS["max-min"], choice)
+    titled = [(f"{name}: {communities(each)}", view.colouring(each)) for name, each in pair]
+    return comparison_plot(view.network, view.positions, titled)
 
-    return Export(name, {suffix: partial(draw, suffix) for suffix in IMAGE_SUFFIXES})
+
+def _scatter(view: View) -> Plot:
+    """For the run's first two objectives, as far as it has built-in ones."""
+    chosen = [objective.key for objective in view.result.settings.objectives if objective.key in OBJECTIVES]
+    x, y = list(dict.fromkeys([*chosen, "modularity", "internal_density"]))[:2]
+    return scatter_plot(
+        view.correlations.samples, (OBJECTIVES[x], OBJECTIVES[y]), view.correlations.matrix.loc[x, y]
+    )
+
+
+PLOTS: dict[str, Callable[[View], Plot]] = {
+    "network": lambda view: network_plot(view.network, view.positions, view.colouring(view.selected)),
+    "comparison": _comparison,
+    "front": lambda view: front_plot(view.result, view.snapshot, view.selected),
+    "hypervolume": lambda view: hypervolume_plot(view.result.history, view.snapshot),
+    "heatmap": lambda view: heatmap_plot(view.correlations.matrix),
+    "scatter": _scatter,
+}
+
+
+def _plot(name: str, key: str) -> Export:
+    def write(suffix: str, view: View) -> bytes:
+        return image_bytes(PLOTS[key](view), suffix)
+
+    return Export(name, {suffix: partial(write, suffix) for suffix in IMAGE_SUFFIXES})
 
 
 EXPORTS = {

@@ -1,6 +1,7 @@
 """One HTML file that shows a run with no server and no network."""
 
 import base64
+from dataclasses import asdict
 from importlib.resources import files
 
 import jinja2
@@ -8,9 +9,10 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from paretoscope.choosing.picks import PICKS
 from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE
-from paretoscope.drawing.plane import axis_labels, edge_sample, null_points, points_of
+from paretoscope.drawing.front import axis_labels, distance_line, is_curve, null_lines, points_of
+from paretoscope.drawing.network import edges_in_view
+from paretoscope.drawing.styles import MARKS, STYLES, correlation_colour, ink_on
 from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.search.correlation import relation
 from paretoscope.search.solution import Solution
@@ -36,6 +38,9 @@ def report_bytes(view: View) -> bytes:
         own_objectives=any(objective.function for objective in view.result.settings.objectives),
         edges_sampled=view.network.n_edges > DRAWN_EDGES,
         data=_data(view),
+        ink_on=ink_on,
+        styles=STYLES,
+        marks={key: MARKS[key] for key in view.result.picks},
     )
     return page.encode(errors="replace")
 
@@ -46,7 +51,8 @@ def _heatmap(view: View) -> list[dict[str, object]]:
         {
             "objective": OBJECTIVES[key],
             "cells": [
-                {"other": OBJECTIVES[other], "r": r, "relation": relation(r)} for other, r in row.items()
+                {"other": OBJECTIVES[other], "r": r, "relation": relation(r), "colour": correlation_colour(r)}
+                for other, r in row.items()
             ],
         }
         for key, row in matrix.iterrows()
@@ -81,25 +87,28 @@ def _data(view: View) -> dict[str, object]:
             "place": place,
             "values": values,
             "onFront": solution.id in on_front,
-            "picks": [PICKS[key] for key in view.picks_of(solution)],
+            "picks": view.picks_of(solution),
             "labels": _packed(solution.labels),
             "slots": _packed(view.colouring(solution).slots),
         }
 
-    nulls = null_points(result)
+    edges = edges_in_view(np.ones(network.n_nodes, bool), network.sources, network.targets, DRAWN_EDGES)
     spread = view.positions - view.positions.min(axis=0)
-    distance = [result.max_min.solution.values[:2].tolist(), result.max_min.nearest_null[:2].tolist()]
     return {
-        "axes": axis_labels(result.settings),
-        "joined": len(result.settings.objectives) == 2,
+        "axes": axis_labels(result.settings.objectives),
+        "joined": is_curve(result.settings.objectives),
+        "styles": {
+            key: asdict(STYLES[key]) for key in ("nulls", "distance", "front line", "front", "selected")
+        },
+        "marks": {key: asdict(MARKS[key]) | {"path": MARKS[key].svg_path} for key in result.picks},
         "objectives": [named[key].axis_label for key in table],
         "points": list(map(point, solutions, points_of(solutions).tolist(), table.to_numpy().tolist())),
         "selected": [each.id for each in solutions].index(view.selected.id),
-        "nulls": nulls.tolist(),
-        "distance": distance if len(nulls) else [],
+        "nulls": [point for line in null_lines(result.null_fronts) for point in line.tolist()],
+        "distance": distance_line(result.max_min).tolist(),
         "names": network.names.tolist(),
         "positions": _packed((spread / (spread.max() or 1) * 65_535).astype(int)),
-        "edges": _packed(edge_sample(network, DRAWN_EDGES)),
+        "edges": _packed(np.column_stack([network.sources[edges], network.targets[edges]])),
         "palette": PALETTE,
         "grey": NO_COMMUNITY,
     }

@@ -1,74 +1,148 @@
-"""What all figures share."""
+"""What the page's hand-driven plots share. Their styles and geometry come from `paretoscope.drawing`."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import panel as pn
-from bokeh.core.properties import value
+from bokeh import models
+from bokeh.core.properties import field
 from bokeh.core.property.descriptors import UnsetValueError
-from bokeh.models import ColumnDataSource, Grid, LinearAxis, NoOverlap, Plot, Range, Range1d
+from bokeh.models import ColumnDataSource, glyphs
 
-# Mid-tones that show on both themes. The theme switch restyles axes and grids by itself.
-ACCENT = "#4c6ef5"
-MAX_MIN = "#e8590c"
-RECOMMENDED = "#0ca678"
-MUTED = "#8590a2"
-FONT = value("Roboto, sans-serif")
+from paretoscope.drawing.elements import Plot, without_tex
+from paretoscope.drawing.frame import USUAL_SIZE, Frame, Layers, Size
+from paretoscope.drawing.styles import COORDINATES, ON_DARK, STYLES, ByRow, Style
 
+Still = Callable[[Frame], Plot]
+"""Makes the HoloViews plot of what a figure shows, in a given frame."""
 
-def ink(dark: bool) -> str:
-    return "#e8ebf1" if dark else "#1b2333"
-
-
-def paper(dark: bool) -> str:
-    """The background of a card."""
-    return "#1b2029" if dark else "#ffffff"
-
-
-def blank_plot(**properties: Any) -> Plot:
-    """A transparent plot that fills its place. It is several times cheaper to make than a `figure`."""
-    defaults = {
-        "sizing_mode": "stretch_both",
-        "toolbar_location": None,
-        "title": None,
-        "background_fill_color": None,
-        "border_fill_color": None,
-        "outline_line_color": None,
-        "min_border": 0,
-        "stylesheets": [".bk-Canvas { --outline-width: 0; }"],  # Or a click draws a frame around it.
-    }
-    ranges = {name: Range1d() for name in ("x_range", "y_range") if name not in properties}
-    return Plot(**defaults | ranges | properties)
+TRANSPARENT = {
+    "sizing_mode": "stretch_both",
+    "toolbar_location": None,
+    "title": None,
+    "background_fill_color": None,
+    "border_fill_color": None,
+    "outline_line_color": None,
+    "stylesheets": [".bk-Canvas { --outline-width: 0; }"],  # Or a click draws a frame around it.
+}
+_GLYPHS = {
+    "dots": glyphs.Scatter,
+    "discs": glyphs.Circle,
+    "line": glyphs.Line,
+    "lines": glyphs.MultiLine,
+    "areas": glyphs.Patches,
+    "segments": glyphs.Segment,
+    "boxes": glyphs.Quad,
+    "text": glyphs.Text,
+}
 
 
-def add_axes(plot: Plot, ticks: int = 5, grid: bool = True) -> tuple[LinearAxis, LinearAxis]:
-    axes = LinearAxis(), LinearAxis()
-    for dimension, (axis, side) in enumerate(zip(axes, ("below", "left"), strict=True)):
-        axis.ticker.update(desired_num_ticks=ticks, num_minor_ticks=0)
-        axis.update(major_tick_in=0, major_tick_out=0, major_label_policy=NoOverlap(min_distance=6))
-        plot.add_layout(axis, side)
-        if grid:
-            plot.add_layout(Grid(axis=axis, dimension=dimension))
-    return axes
+class LivePlot:
+    """A transparent plot that fills its place. A bare `Plot` is far cheaper to make than a `figure`."""
+
+    def __init__(self, name: str, ticks: int = 0, grid: bool = True, **properties: Any) -> None:
+        """Without `ticks`, it has no axes."""
+        ranges = {"x_range": models.Range1d(), "y_range": models.Range1d()}
+        borders = {"min_border_right": 10, "min_border_top": 4} if ticks else {}
+        self.figure = models.Plot(name=name, min_border=0, **TRANSPARENT | ranges | borders | properties)
+        self.pane = pn.pane.Bokeh(self.figure, sizing_mode="stretch_both", margin=0)
+        self._sources: dict[str, ColumnDataSource] = {}
+        self._themed: list[tuple[Any, str, str]] = []
+        self._dark = False
+        self._axes = [models.LinearAxis(major_tick_in=0, major_tick_out=0) for _ in range(2 if ticks else 0)]
+        for dimension, axis in enumerate(self._axes):
+            axis.ticker.update(desired_num_ticks=ticks, num_minor_ticks=0)
+            axis.major_label_policy = models.NoOverlap(min_distance=6)
+            self.figure.add_layout(axis, ("below", "left")[dimension])
+            if grid:
+                self.figure.add_layout(models.Grid(axis=axis, dimension=dimension))
+
+    def _add(
+        self, key: str, *extra: str, source: Any = None, style: Style | None = None, **properties: Any
+    ) -> Any:
+        """Put a layer on top and return its renderer. `extra` names columns that the style does not."""
+        style = style or STYLES[key]
+        if source is None:
+            source = self._sources[key] = empty_source(
+                *style.columns, *extra, name=f"{self.figure.name}: {key}"
+            )
+        look = style.bokeh_properties()
+        fields = {name: field(str(value)) for name, value in look.items() if isinstance(value, ByRow)}
+        glyph = _GLYPHS[style.shape](
+            **{name: name for name in COORDINATES[style.shape]} | look | fields | properties
+        )
+        self._themed += [(glyph, name, value) for name, value in look.items() if value in list(ON_DARK)]
+        return self.figure.add_glyph(source, glyph)
+
+    def _draw(self, layers: Layers) -> None:
+        for key in layers.keys() & self._sources.keys():
+            self._sources[key].data = layers[key]
+
+    def _clear(self, *keys: str) -> None:
+        """Empty these layers, or all."""
+        for key in keys or self._sources:
+            clear(self._sources[key])
+        if not keys:
+            set_still(self.figure, None)
+
+    def _follow_theme(self, dark: bool) -> None:
+        """The theme switch restyles axes and grids by itself."""
+        if dark != self._dark:
+            self._dark = dark
+            for glyph, name, colour in self._themed:
+                glyph.update(**{name: ON_DARK[colour] if dark else colour})
+
+    def _add_zoom(self, hover: models.HoverTool) -> None:
+        zoom = models.WheelZoomTool(speed=1 / 400)
+        self.figure.add_tools(models.PanTool(), zoom, hover)
+        self.figure.toolbar.active_scroll = zoom
 
 
-def set_range(axis_range: Range, start: float, end: float) -> None:
-    axis_range.update(start=float(start), end=float(end), reset_start=float(start), reset_end=float(end))
+def frame_of(figure: models.Plot) -> Frame:
+    """What a figure shows at its present size and zoom."""
+    start, end = np.array([(each.start, each.end) for each in (figure.x_range, figure.y_range)], float).T
+    labels = [
+        str(axis.axis_label).replace("\n", " ").replace("\u200b", "")
+        for axis in (*figure.below, *figure.left)
+        if isinstance(axis, models.Axis)
+    ]
+    return Frame(start, end, inner_size(figure), (labels[0], labels[1]) if labels else None)
 
 
-def inner_size(plot: Plot) -> tuple[int, int]:
+def set_frame(figure: models.Plot, frame: Frame) -> None:
+    for span, start, end in zip(
+        (figure.x_range, figure.y_range), frame.start.tolist(), frame.end.tolist(), strict=True
+    ):
+        span.update(start=start, end=end, reset_start=start, reset_end=end)
+    for axis, label in zip((*figure.below, *figure.left), frame.axes or (), strict=False):
+        axis.axis_label = without_tex(label)
+
+
+def inner_size(figure: models.Plot) -> Size:
     """The size of the drawing area in pixels, or a guess until the browser has told it."""
     try:
-        return plot.inner_width or 440, plot.inner_height or 320
+        return figure.inner_width or USUAL_SIZE[0], figure.inner_height or USUAL_SIZE[1]
     except UnsetValueError:
-        return 440, 320
+        return USUAL_SIZE
+
+
+def on_resize(figure: models.Plot, callback: Callable[[], object]) -> None:
+    for side in ("inner_width", "inner_height"):
+        figure.on_change(side, lambda attr, old, new: callback())
+
+
+def set_still(figure: models.Plot, still: Still | None) -> None:
+    """Say how a figure is printed. It stays on the model, which is all that a document lists."""
+    figure._paretoscope_still = still
+
+
+def still_of(figure: models.Plot) -> Still | None:
+    return getattr(figure, "_paretoscope_still", None)
 
 
 def tooltip(content: str) -> str:
     return f'<div style="font-size: 13px">{content}</div>'
-
-
-def pane(plot: Plot) -> pn.pane.Bokeh:
-    return pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0)
 
 
 def empty_source(*columns: str, name: str | None = None) -> ColumnDataSource:

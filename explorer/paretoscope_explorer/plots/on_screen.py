@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from bokeh.document import Document
 from bokeh.models import LayoutDOM, Plot
 
-from paretoscope.writing.canvas import figure_bytes
+from paretoscope.drawing.paper import image_bytes
+from paretoscope.errors import InputError
 from paretoscope_explorer.components.html import is_hidden
+from paretoscope_explorer.plots.base import frame_of, still_of
 
 
 @dataclass(frozen=True)
@@ -16,12 +18,13 @@ class Printable:
     figure: Plot
 
     def writer(self, suffix: str) -> Callable[[], bytes]:
-        """Makes a file of the plot, on any thread."""
+        """Makes a file, on any thread, of what the plot shows at this moment, with its size and zoom."""
+        still, frame = still_of(self.figure), frame_of(self.figure)
 
         def write() -> bytes:
-            from paretoscope_explorer.plots.printing import paper_figure  # matplotlib is slow to import.
-
-            return figure_bytes(paper_figure(self.figure), suffix)
+            if still is None:
+                raise InputError(f"{self.name} shows nothing now.")
+            return image_bytes(still(frame), suffix)
 
         return write
 
@@ -29,5 +32,5 @@ class Printable:
 def plots_on_screen(document: Document | None) -> list[Printable]:
     models = [] if document is None else [model for model in document.models if isinstance(model, LayoutDOM)]
     hidden = {inner for model in models if is_hidden(model) for inner in model.references()}
-    shown = [model for model in models if isinstance(model, Plot) and model.name and model not in hidden]
+    shown = [model for model in models if model.name and still_of(model) and model not in hidden]
     return sorted((Printable(model.name, model) for model in shown), key=lambda each: each.name)

@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats
+from paretoscope.drawing.network import edges_in_view
 from paretoscope.runtime.jit import kernel
-
-MOST_EDGES = 150_000
-"""More edges than this in view make an even haze, so a sample of them looks the same."""
 
 
 def edge_image(
@@ -15,11 +13,7 @@ def edge_image(
 ) -> NDArray[np.uint8]:
     """How dark each pixel is, given the nodes' positions in pixels."""
     x, y = pixels.T
-    sides = ((x < 0) | (x > width) << 1 | (y < 0) << 2 | (y > height) << 3).astype(np.uint8)
-    # Zoomed in on a dense network, edges that merely pass by would hide those of the nodes in view.
-    touching = (sides[sources] == 0) | (sides[targets] == 0)
-    shown = np.flatnonzero(touching)
-    shown = shown[:: len(shown) // MOST_EDGES + 1]
+    shown = edges_in_view((x >= 0) & (x <= width) & (y >= 0) & (y <= height), sources, targets)
     ink = _draw_lines(np.ascontiguousarray(pixels), sources[shown], targets[shown], width, height)
     usual = max(float(np.mean(ink)) * 2.5, 1.2)
     return (170 * ink / (ink + usual)).astype(np.uint8)

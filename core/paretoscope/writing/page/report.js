@@ -47,17 +47,23 @@ function drawFront() {
   }
   add(front, "text", { x: (left + right) / 2, y: 412, "text-anchor": "middle" }, data.axes[0]);
   add(front, "text", { transform: `translate(13 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, data.axes[1]);
-  for (const place of data.nulls) add(front, "circle", { ...at(place), r: 2.5, fill: "var(--muted)", opacity: 0.5 });
+  const { styles } = data;
+  const dot = ({ size, colour, alpha }) => ({ r: size / 2, fill: colour, "fill-opacity": alpha });
+  const stroke = ({ colour, outline, width, dashed }) => ({ stroke: outline ?? colour, "stroke-width": width, "stroke-dasharray": dashed ? "5 4" : "none" });
+  for (const place of data.nulls) add(front, "circle", { ...at(place), ...dot(styles.nulls) });
   const line = data.joined ? data.points.filter((point) => point.onFront).map((point) => point.place) : [];
-  add(front, "polyline", { points: path(line), fill: "none", stroke: "var(--front)" });
-  add(front, "polyline", { points: path(data.distance), stroke: "var(--max-min)", "stroke-dasharray": "5 4" });
-  // Picks come last, so that they lie on top.
-  for (const [index, point] of [...data.points.entries()].sort((a, b) => a[1].picks.length - b[1].picks.length)) {
-    const colour = { Recommended: "recommended", "Max-Min": "max-min" }[point.picks[0]];
-    const look = { r: colour ? 6.5 : 4.5, fill: `var(--${colour ?? "front"})`, stroke: "white" };
+  add(front, "polyline", { points: path(line), fill: "none", ...stroke(styles["front line"]) });
+  add(front, "polyline", { points: path(data.distance), ...stroke(styles.distance) });
+  data.points.forEach((point, index) => {
+    const look = point.onFront || !point.picks.length ? dot(styles.front) : { r: 0 };
     point.mark = add(front, "circle", { ...at(point.place), ...look, class: "point", "data-point": index });
+  });
+  for (const [key, mark] of Object.entries(data.marks)) {
+    const { cx, cy } = at(data.points.find((point) => point.picks.includes(key)).place);
+    const transform = `translate(${cx} ${cy}) scale(${mark.size / 12}) translate(-7 -7)`;
+    add(front, "path", { d: mark.path, transform, ...dot(mark), ...stroke(mark), "vector-effect": "non-scaling-stroke", class: "point" });
   }
-  return add(front, "circle", { r: 10, fill: "none", stroke: "var(--ink)", "stroke-width": 2, "pointer-events": "none" });
+  return add(front, "circle", { ...dot(styles.selected), ...stroke(styles.selected), fill: "none", "pointer-events": "none" });
 }
 
 function nearest(count, place, [x, y], reach) {
@@ -126,8 +132,8 @@ function select(index) {
   drawNetwork(slots);
   for (const name of ["cx", "cy"]) ring.setAttribute(name, point.mark.getAttribute(name));
   const count = `${slots.length.toLocaleString("en")} ${slots.length === 1 ? "community" : "communities"}`;
-  byId("selection").textContent = point.picks.length ? `${count}: ${point.picks.join(", ")}` : count;
-  for (const button of byId("picks").children) button.ariaPressed = point.picks.includes(button.textContent);
+  byId("selection").textContent = point.picks.length ? `${count}: ${point.picks.map((key) => data.marks[key].label).join(", ")}` : count;
+  for (const button of byId("picks").children) button.ariaPressed = point.picks.includes(button.value);
   byId("values").replaceChildren();
   data.objectives.forEach((name, column) => {
     const row = add(byId("values"), "tr");
@@ -142,9 +148,9 @@ const edges = drawEdges();
 const hint = byId("hovered").textContent;
 let selected, labels;
 
-data.points.forEach((point, index) => {
-  for (const pick of point.picks) add(byId("picks"), "button", {}, pick).onclick = () => select(index);
-});
+for (const button of byId("picks").children) {
+  button.onclick = () => select(data.points.findIndex((point) => point.picks.includes(button.value)));
+}
 front.onclick = (event) => {
   const place = (index) => ["cx", "cy"].map((name) => +data.points[index].mark.getAttribute(name));
   const index = nearest(data.points.length, place, pointer(event, front, 560), 30);

@@ -6,14 +6,15 @@ import numpy as np
 
 from paretoscope.communities.alluvial import MOST_FOLLOWED, Alluvial, alluvial, along_front
 from paretoscope.communities.profile import attribute_codes
+from paretoscope.drawing.alluvial import Column
 from paretoscope.drawing.colours import Colouring, colour_communities
+from paretoscope.drawing.front import communities
 from paretoscope.network.network import Network
 from paretoscope.partitions.agreement import agreement
 from paretoscope.search.solution import Solution
 from paretoscope.text import counted
 from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.plots.alluvial import AlluvialPlot, Column
-from paretoscope_explorer.plots.front import communities
+from paretoscope_explorer.plots.alluvial import AlluvialPlot
 from paretoscope_explorer.plots.shading import value_text
 from paretoscope_explorer.runtime.jobs import lane_for, once
 from paretoscope_explorer.views.communities.inspection import Inspection

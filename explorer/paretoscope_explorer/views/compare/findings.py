@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import cycle
 
 from bokeh.models import Plot
@@ -10,9 +11,11 @@ from paretoscope.comparison import compare
 from paretoscope.comparison.duel import Duel
 from paretoscope.comparison.files import RunsFile
 from paretoscope.comparison.ranking import Comparison
+from paretoscope.drawing.algorithms import mixing_plot, quantile_plot
 from paretoscope.drawing.colours import PALETTE
 from paretoscope.studies.results import ACCURACIES, MEASURES, Results, accuracy_by_mixing, check_measure
 from paretoscope.writing.tables import xlsx_bytes
+from paretoscope_explorer.plots.statistics import on_page
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,6 @@ class Findings:
 
 def find(question: Question, focus: Focus, known: Findings | None, roster: list[str], dark: bool) -> Findings:
     """`known` spares ranking the same runs again. The `roster` keeps colours steady from study to study."""
-    from paretoscope_explorer.plots.statistics import mixing_plot, quantile_plot
-
     quality = known.quality if known is not None and known.question == question else question.answer()
     comparison = quality.aspects[-1 if focus.convergence else 0]
     focus = _settle(focus, comparison)
@@ -103,9 +104,11 @@ def find(question: Question, focus: Focus, known: Findings | None, roster: list[
     if isinstance(runs, Results) and runs.runs["mixing"].notna().any():
         measure = question.chosen_measure()
         measure = measure if measure in ACCURACIES else "ami"
-        mixing = mixing_plot(accuracy_by_mixing(runs.runs, measure), colours, MEASURES[measure], dark)
+        curves = partial(mixing_plot, accuracy_by_mixing(runs.runs, measure), colours, MEASURES[measure])
+        mixing = on_page("Accuracy against mixing", curves(), dark, lambda frame: curves(frame.size))
     quantity = f"{comparison.runs.effort} needed" if focus.convergence else comparison.runs.measure
-    quantiles = quantile_plot(duels, colours, quantity, dark)
+    draw = partial(quantile_plot, duels, colours, quantity)
+    quantiles = on_page("Quantile-quantile plot", draw(dark=dark), dark, lambda frame: draw(frame.size))
     agreement = comparison.agreement_sentence
     return Findings(question, quality, comparison, focus, duels, colours, agreement, quantiles, mixing)
 

@@ -7,17 +7,14 @@ import numpy as np
 from paretoscope.arrays import Floats
 from paretoscope.choosing.recommendation import confidence_of
 from paretoscope.drawing.colours import differing_nodes
+from paretoscope.drawing.front import communities
+from paretoscope.drawing.network import FAINT, is_ringed
 from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.plots.front import communities
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State
-
-RINGED_NODES, FEW_RINGS = 300, 40
-"""On a larger network, more than a few rings would bury the colours, so the nodes that agree fade instead."""
-FAINT = 0.16
 
 
 class Partitions:
@@ -97,7 +94,7 @@ class Partitions:
         if selected is not None and choice is not None and not state.animating:
             differ = differing_nodes(selected.labels, choice.labels)
         marked = np.flatnonzero(differ if differ is not None and self._marking else [])
-        ringed = state.network.n_nodes <= RINGED_NODES or len(marked) <= FEW_RINGS
+        ringed = is_ringed(state.network, len(marked))
         self._paint(self._right, choice, None if ringed else np.where(np.asarray(differ), 1, FAINT), None)
         for plot in (self._left, self._right):
             plot.mark(marked if ringed else marked[:0])

@@ -6,6 +6,8 @@ import numpy as np
 
 from paretoscope.choosing.picks import MaxMin
 from paretoscope.communities.alluvial import alluvial
+from paretoscope.drawing.alluvial import Column
+from paretoscope.drawing.front import communities
 from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.partitions.agreement import agreement
 from paretoscope.result import Result
@@ -13,8 +15,6 @@ from paretoscope.search.correlation import relation
 from paretoscope.search.solution import Solution, values_of
 from paretoscope.teaching.facts import edges_by_chance, level
 from paretoscope.text import counted
-from paretoscope_explorer.plots.alluvial import Column
-from paretoscope_explorer.plots.front import communities
 from paretoscope_explorer.views.lessons.stage import Facts, Stage
 
 PAIRS = {"agreeing": ("conductance", "expansion"), "conflicting": ("conductance", "internal_density")}

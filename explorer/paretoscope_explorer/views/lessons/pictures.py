@@ -7,10 +7,11 @@ from typing import Generic, TypeVar
 import panel as pn
 from panel.viewable import Viewable
 
+from paretoscope.drawing.front import communities
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.components.html import Html, macros, reveal
 from paretoscope_explorer.plots.alluvial import AlluvialPlot
-from paretoscope_explorer.plots.front import FrontPlot, communities
+from paretoscope_explorer.plots.front import FrontPlot
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.plots.ranks import RanksPlot
 from paretoscope_explorer.plots.samples import SamplesPlot

@@ -1,0 +1,57 @@
+"""The map with one bubble for each community."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from paretoscope.communities.bubbles import BubbleMap
+from paretoscope.drawing.elements import Plot, overlay
+from paretoscope.drawing.frame import Columns, Frame, Size, segments, xy
+
+
+def community_map_plot(
+    bubbles: BubbleMap,
+    colours: Sequence[str],
+    hubs: Sequence[str] = (),
+    focus: int | None = None,
+    frame: Frame | None = None,
+) -> Plot:
+    """`hubs` are names to write after the numbers, and all but the community in `focus` fade."""
+    frame = frame or map_frame(bubbles, (576, 480))
+    return overlay(
+        map_layers(bubbles, colours, focus) | {"bubble names": bubble_names(bubbles, hubs, frame)}, frame
+    )
+
+
+def map_frame(bubbles: BubbleMap, size: Size) -> Frame:
+    centres, radii = bubbles.centres, bubbles.radii[:, None]
+    return Frame.at_equal_aspect(np.concatenate([centres - radii, centres + radii]), size)
+
+
+def map_layers(bubbles: BubbleMap, colours: Sequence[str], focus: int | None) -> dict[str, Columns]:
+    count, (one, other, edges) = len(bubbles.radii), bubbles.links.T
+    alphas = np.ones(count) if focus is None else np.where(np.arange(count) == focus, 1, 0.3)
+    discs = xy(bubbles.centres, radius=bubbles.radii, colour=list(colours[:count]), alpha=alphas)
+    usual = (0.4 if len(edges) < 100 else 0.2) / (1 if focus is None else 2.5)
+    links = segments(
+        bubbles.centres[one],
+        bubbles.centres[other],
+        width=np.maximum(edges / edges.max(initial=1) * np.clip(40 / np.sqrt(count), 1, 10), 0.8),
+        alpha=np.where((one == focus) | (other == focus), 0.85, usual),
+    )
+    # Plain discs hide the links behind faded bubbles.
+    return {"links": links, "backing": discs, "bubbles": discs}
+
+
+def bubble_names(bubbles: BubbleMap, hubs: Sequence[str], frame: Frame) -> Columns:
+    """Numbers and hubs, as far as the bubbles have room for them at this zoom."""
+    room = bubbles.radii * frame.scale[0]
+    digits = np.log10(np.arange(len(room)) + 0.5).astype(int) + 1
+    shown = np.flatnonzero(room > 5 + 3.5 * digits)
+    texts = [
+        f"{number} {hub}"
+        if hubs and (hub := hubs[number]) and 3.6 * len(hub) + 12 < room[number]
+        else str(number)
+        for number in shown.tolist()
+    ]
+    return xy(bubbles.centres[shown], text=texts)

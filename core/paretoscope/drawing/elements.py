@@ -1,0 +1,199 @@
+"""Layers as HoloViews elements that look alike in Bokeh and in matplotlib.
+
+HoloViews takes a second to load, so it is imported when the first plot is made.
+"""
+
+import threading
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from paretoscope.drawing.frame import Columns, Frame, Layers, segments
+from paretoscope.drawing.styles import COORDINATES, INK, MUTED, PAPER, STYLES, ByRow, Style, blend
+
+Plot = Any
+"""A HoloViews overlay or layout."""
+PIXELS_PER_INCH = 96
+POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
+VECTOR_MARKS = 20_000
+"""More edges or nodes than this become an image inside an SVG or PDF, which would otherwise not open."""
+holoviews_lock = threading.RLock()
+"""HoloViews keeps all options in one global store, and rewrites matplotlib's settings while it draws."""
+
+_MARKERS = {
+    "circle": "o",
+    "square": "s",
+    "diamond": "d",
+    "triangle": "^",
+    "inverted_triangle": "v",
+    "star": "*",
+}
+_UNDER_AXIS = 44
+"""The pixels that ticks and a label take."""
+
+
+def holoviews() -> Any:
+    import holoviews
+    import holoviews.plotting.bokeh  # The first to be loaded becomes the default.
+    import holoviews.plotting.mpl
+
+    return holoviews
+
+
+def overlay(
+    layers: Layers, frame: Frame, title: str = "", legend: Literal["bottom", "right"] = "bottom"
+) -> Plot:
+    """One plot of these layers. Those whose style has a label are in its legend. All text stays text."""
+    hv, (width, height) = holoviews(), frame.size
+    shared: dict[str, Any] = {"show_grid": bool(frame.axes), "show_frame": False}
+    for axis, start, end in zip("xy", frame.start.tolist(), frame.end.tolist(), strict=True):
+        shared |= {f"{axis}lim": (min(start, end), max(start, end)), f"invert_{axis}axis": start > end}
+    if frame.axes is None:
+        shared |= {"xaxis": None, "yaxis": None}
+    texts = dict(zip(("xlabel", "ylabel"), frame.axes or (), strict=False)) | {"title": _unformatted(title)}
+    below = {
+        "loc": "upper center",
+        "bbox_to_anchor": (0.5, -_UNDER_AXIS / height),
+        "ncols": 3,
+        "markerscale": 0.65,
+    }
+    beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+    drawn = [(key if isinstance(key, Style) else STYLES[key], str(key), data) for key, data in layers.items()]
+    with holoviews_lock:
+        plot = hv.Overlay([_element(*each, frame) for each in drawn if len(each[2][each[0].columns[0]])])
+        plot.opts(
+            backend="bokeh",
+            **shared,
+            **{name: without_tex(text) for name, text in texts.items()},
+            frame_width=width,
+            frame_height=height,
+            legend_position=legend,
+            legend_cols=3 if legend == "bottom" else 1,
+        )
+        return plot.opts(
+            backend="matplotlib",
+            **shared,
+            **texts,
+            fig_inches=(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH),
+            fig_bounds=(0, 0, 1, 1),  # The drawing area has the frame's size, and saving adds margins.
+            aspect=width / height,
+            sublabel_format="",
+            fontsize={"title": 9, "labels": 10, "ticks": 9, "legend": 8},
+            legend_opts={"frameon": False, **(below if legend == "bottom" else beside)},
+            hooks=[_finish_axes],
+        )
+
+
+def side_by_side(plots: list[Plot], title: str) -> Plot:
+    with holoviews_lock:
+        layout = holoviews().Layout(plots).opts(backend="bokeh", title=without_tex(_unformatted(title)))
+        return layout.opts(backend="matplotlib", title=_unformatted(title), sublabel_format="", hspace=0.05)
+
+
+def _element(style: Style, key: str, columns: Columns, frame: Frame) -> Any:
+    hv, shape = holoviews(), style.shape
+    data = {name: values if name in ("xs", "ys") else np.asarray(values) for name, values in columns.items()}
+    if shape == "lines":  # HoloViews handles the paths of a Path one by one, and segments all at once.
+        lines = [np.column_stack(line) for line in zip(data.pop("xs"), data.pop("ys"), strict=True)]
+        rest = {name: np.repeat(values, [len(line) - 1 for line in lines]) for name, values in data.items()}
+        data = segments(
+            np.vstack([line[:-1] for line in lines]), np.vstack([line[1:] for line in lines]), **rest
+        )
+        shape = "segments"
+    elif shape == "text":  # matplotlib would write what lies outside the axes too.
+        inside = frame.holds(np.column_stack([data["x"], data["y"]]))
+        data = {name: values[inside] for name, values in data.items()}
+    keys = list(COORDINATES[shape][: 4 if shape in ("segments", "boxes") else 2])
+    table, values = data, [name for name in ("text", *sorted(data.keys() - {"text", *keys})) if name in data]
+    if shape == "areas":
+        rows = zip(*(data[name] for name in keys + values), strict=True)
+        keys = ["x", "y"]
+        table = [dict(zip(keys + values, row, strict=True)) for row in rows]  # type: ignore[assignment]
+    kinds = {
+        "line": hv.Curve,
+        "segments": hv.Segments,
+        "areas": hv.Polygons,
+        "boxes": hv.Rectangles,
+        "text": hv.Labels,
+    }
+    if shape == "line":
+        keys, values = keys[:1], keys[1:]
+    element = kinds.get(shape, hv.Points)(table, keys, values, label=style.label)
+
+    glyph = style.bokeh_properties() | ({"radius": ByRow("radius")} if shape == "discs" else {})
+    glyph = {name: hv.dim(str(value)) if isinstance(value, ByRow) else value for name, value in glyph.items()}
+    extra: dict[str, Any] = {name: glyph.pop(name) for name in ("padding", "text_font") if name in glyph}
+    if style.tips:
+        glyph["hover_tooltips"] = list(style.tips)
+    hook = partial(_finish_glyph, extra, key if style.tips else None)
+    element.opts(backend="bokeh", show_legend=bool(style.label), hooks=[hook], **glyph)
+    marker = {"marker": _MARKERS[style.marker]} if shape == "dots" else {}
+    hook = partial(_paint_artist, style, data, frame.scale[0])
+    return element.opts(backend="matplotlib", show_legend=bool(style.label), hooks=[hook], **marker)
+
+
+def _finish_glyph(properties: dict[str, Any], name: str | None, plot: Any, _: object) -> None:
+    plot.handles["glyph"].update(**properties)
+    plot.handles["source"].name = name
+
+
+def _paint_artist(style: Style, data: Columns, scale: float, plot: Any, _: object) -> None:
+    """HoloViews has no options for much of this in matplotlib: a box behind text, an opaque outline."""
+    from matplotlib.colors import to_rgba_array
+
+    def of(value: Any) -> Any:
+        return data[value] if isinstance(value, ByRow) else value
+
+    artist, count = plot.handles["artist"], len(next(iter(data.values())))
+    if style.shape == "text":
+        looks = (
+            np.broadcast_to(of(each), count)
+            for each in (style.colour, style.align, style.ground, style.outline)
+        )
+        for text, colour, align, ground, outline in zip(artist, *looks, strict=True):
+            text.set(
+                color=colour,
+                ha=align,
+                size=POINTS_PER_PIXEL * of(style.size),
+                weight=700 if style.bold else 400,
+            )
+            if ground:
+                box = {"boxstyle": "round,pad=0.35", "fc": ground, "ec": outline or "none", "lw": 0.6}
+                text.set_bbox(box | {"alpha": style.alpha})
+        return
+    colours = "none" if style.colour is None else to_rgba_array(of(style.colour), of(style.alpha))
+    artist.set(linewidth=POINTS_PER_PIXEL * of(style.width), linestyle="--" if style.dashed else "-")
+    artist.set_rasterized(count > VECTOR_MARKS)
+    if style.shape in ("line", "lines", "segments"):
+        artist.set_color(colours[0] if style.shape == "line" else colours)
+        return
+    artist.set(array=None, alpha=None, facecolor=colours, edgecolor=of(style.outline or "none"))
+    if style.shape in ("dots", "discs"):
+        across = of(style.size) if style.shape == "dots" else 2 * scale * data["radius"]
+        artist.set_sizes(
+            np.atleast_1d(POINTS_PER_PIXEL * across * (0.75 if style.marker == "diamond" else 1)) ** 2
+        )
+
+
+def _finish_axes(plot: Any, _: object) -> None:
+    from matplotlib.text import Text
+
+    axes = plot.handles["axis"]
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_zorder(-1)  # The grid lies under the first layer, which is at 0.
+    axes.grid(plot.show_grid)
+    axes.tick_params(grid_color=blend(PAPER, MUTED, 0.22), grid_linewidth=0.6, color=INK)
+    axes.locator_params(nbins=9, steps=[1, 2, 5, 10])
+    for text in axes.findobj(Text):
+        text.set_parse_math(False)
+
+
+def _unformatted(title: str) -> str:
+    """HoloViews takes a title for a format string."""
+    return title.replace("{", "{{").replace("}", "}}")
+
+
+def without_tex(text: str) -> str:
+    """Bokeh would typeset what stands between $$ and $$, or after a backslash and a bracket."""
+    return text.replace("$", "$\u200b").replace("\\", "\\\u200b")

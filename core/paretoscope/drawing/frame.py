@@ -1,0 +1,71 @@
+"""The part of the plane that a plot shows, and the layers that are drawn in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from paretoscope.arrays import Floats
+
+Columns = dict[str, Any]
+Layers = Mapping[Any, Columns]
+"""From the bottom up, by `Style` or by key of `STYLES`."""
+Size = tuple[int, int]
+USUAL_SIZE = (460, 320)
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    start: Floats
+    """The lower left corner."""
+    end: Floats
+    size: Size = USUAL_SIZE
+    """Of the drawing area, in CSS pixels."""
+    axes: tuple[str, str] | None = None
+    """The labels across and up; None for a drawing without axes."""
+
+    @classmethod
+    def around(cls, points: Floats, axes: tuple[str, str], margin: float, size: Size = USUAL_SIZE) -> "Frame":
+        """Axes that hold these points, with a margin that is a share of their spread."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        room = margin * np.where(high > low, high - low, np.maximum(np.abs(high), 1))
+        return cls(low - room, high + room, size, axes)
+
+    @classmethod
+    def at_equal_aspect(cls, points: Floats, size: Size, margin: float = 14) -> "Frame":
+        """A drawing that holds these points, at least `margin` pixels from its sides."""
+        low, high, pixels = points.min(axis=0), points.max(axis=0), np.array(size)
+        half = pixels / 2 * (np.maximum(high - low, 0.05) / np.maximum(pixels - 2 * margin, 1)).max()
+        return cls((low + high) / 2 - half, (low + high) / 2 + half, size)
+
+    @property
+    def scale(self) -> Floats:
+        """Pixels to a unit, across and up."""
+        return self.size / (self.end - self.start)
+
+    def pixels(self, points: Floats) -> Floats:
+        return (points - self.start) * self.scale
+
+    def holds(self, points: Floats) -> Any:
+        """For each point, whether it is in view."""
+        pixels = self.pixels(points)
+        return ((pixels >= 0) & (pixels <= self.size)).all(axis=1)
+
+
+def xy(points: np.ndarray, **columns: Any) -> Columns:
+    x, y = np.reshape(points, (-1, 2)).T.copy()
+    return {"x": x, "y": y, **columns}
+
+
+def polylines(lines: list[Floats], **columns: Any) -> Columns:
+    return {"xs": [line[:, 0] for line in lines], "ys": [line[:, 1] for line in lines], **columns}
+
+
+def segments(starts: Floats, ends: Floats, **columns: Any) -> Columns:
+    return dict(zip(("x0", "y0", "x1", "y1"), np.hstack([starts, ends]).T.copy(), strict=True)) | columns
+
+
+def boxes(corners: Floats, opposites: Floats, **columns: Any) -> Columns:
+    sides = np.hstack([np.minimum(corners, opposites), np.maximum(corners, opposites)]).T.copy()
+    return dict(zip(("left", "bottom", "right", "top"), sides, strict=True)) | columns

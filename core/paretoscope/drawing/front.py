@@ -1,0 +1,132 @@
+"""The Pareto front with everything that is measured against it, and its hypervolume by generation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from paretoscope.arrays import Floats
+from paretoscope.choosing.picks import MaxMin, max_min
+from paretoscope.drawing.elements import Plot, overlay
+from paretoscope.drawing.frame import Columns, Frame, Layers, polylines, xy
+from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS, STYLES
+from paretoscope.objectives.table import Objective
+from paretoscope.result import Result
+from paretoscope.search.solution import Snapshot, Solution
+
+FRONT_LAYERS = (
+    "other fronts",
+    "nulls",
+    "pins",
+    "population",
+    "halos",
+    "distance",
+    "front line",
+    "front",
+)
+"""From the bottom up. The marks and the ring of the selected point lie over them."""
+MOST_GENERATIONS = 300
+
+
+def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solution | None = None) -> Plot:
+    """A generation, by default the last, with the fronts of random networks and the picks."""
+    snapshot = snapshot or result.history[-1]
+    choice = max_min(snapshot.front, result.null_fronts, result.settings)
+    marks = result.picks if snapshot is result.history[-1] else {"max-min": choice.solution}
+    layers = {**backdrop_layers(result.null_fronts), **generation_layers(snapshot, choice)}
+    shown = points_of([*snapshot.population, *marks.values(), *filter(None, [selected])])
+    shown = np.concatenate([shown, *null_lines(result.null_fronts)])
+    frame = Frame.around(shown, axis_labels(result.settings.objectives), 0.07)
+    title = f"Generation {snapshot.generation}. A halo grows with how often its point wins Max-Min."
+    return marked_front_plot(layers, marks, selected, frame, title)
+
+
+def marked_front_plot(
+    layers: Layers, marks: Mapping[str, Solution], selected: Solution | None, frame: Frame, title: str = ""
+) -> Plot:
+    """Any of `FRONT_LAYERS`, under solutions that are marked by their keys in `MARKS`."""
+    stack = {key: layers[key] for key in FRONT_LAYERS if key in layers}
+    rings = {MARKS[key]: solution for key, solution in marks.items()} | {STYLES["selected"]: selected}
+    return overlay(stack | {style: dots([each]) for style, each in rings.items() if each}, frame, title)
+
+
+def generation_layers(snapshot: Snapshot, choice: MaxMin | None) -> dict[str, Columns]:
+    """The population and its front, with the Max-Min distance and halos for how often each point wins."""
+    on_front = {each.id for each in snapshot.front}
+    wins = np.zeros(len(snapshot.front)) if choice is None else choice.wins
+    front = dots(snapshot.front) | {"size": np.where(wins > 0, 14 + 26 * np.sqrt(wins), 0)}
+    for row in np.flatnonzero(wins):
+        front["note"][row] += f"; farthest from {wins[row]:.0%} of the random networks"
+    ends = distance_line(choice)
+    return {
+        "population": dots([each for each in snapshot.population if each.id not in on_front]),
+        "halos": front,
+        "distance": xy(ends, id=[-1, -2][: len(ends)]),
+        "front line": front if is_curve(snapshot.settings.objectives) else dots([]),
+        "front": front,
+    }
+
+
+def backdrop_layers(
+    null_fronts: Sequence[Floats], pins: Sequence[Sequence[Solution]] = ()
+) -> dict[str, Columns]:
+    """The fronts of random networks, and those of other runs."""
+    nulls, colours = null_lines(null_fronts), PIN_COLOURS[: len(pins)]
+    pinned = [each for pin in pins for each in pin]
+    return {
+        "other fronts": polylines(
+            [*nulls, *map(points_of, pins)], colour=[MUTED] * len(nulls) + list(colours)
+        ),
+        "nulls": xy(np.concatenate([np.empty((0, 2)), *nulls])),
+        "pins": dots(pinned) | {"colour": np.repeat(colours, [len(pin) for pin in pins]).tolist()},
+    }
+
+
+def dots(solutions: Sequence[Solution]) -> Columns:
+    ids = np.array([each.id for each in solutions], float)
+    return xy(points_of(solutions), id=ids, note=[communities(each) for each in solutions])
+
+
+def communities(solution: Solution) -> str:
+    return f"{solution.n_communities:,} communit{'y' if solution.n_communities == 1 else 'ies'}"
+
+
+def axis_labels(objectives: Sequence[Objective]) -> tuple[str, str]:
+    """The first two objectives; a single one is drawn against the number of communities."""
+    labels = [*(objective.axis_label for objective in objectives), "Communities"]
+    return labels[0], labels[1]
+
+
+def points_of(solutions: Sequence[Solution]) -> Floats:
+    return np.reshape([[*solution.values, solution.n_communities][:2] for solution in solutions], (-1, 2))
+
+
+def null_lines(null_fronts: Sequence[Floats]) -> list[Floats]:
+    """None for a single objective, which leaves them no second axis."""
+    return [front[:, :2] for front in null_fronts if front.shape[1] > 1]
+
+
+def distance_line(choice: MaxMin | None) -> Floats:
+    lines = [] if choice is None else null_lines([np.array([choice.solution.values, choice.nearest_null])])
+    return lines[0] if lines else np.empty((0, 2))
+
+
+def is_curve(objectives: Sequence[Objective]) -> bool:
+    """Only with two objectives does a front run along a line."""
+    return len(objectives) == 2
+
+
+def hypervolume_plot(history: Sequence[Snapshot], now: Snapshot | None = None) -> Plot:
+    """The whole curve, with a dot on one generation, by default the last."""
+    curve, frame = hypervolume_curve(history)
+    frame = replace(frame, size=(460, 240), axes=("Generation", "Hypervolume of the front"))
+    return overlay({"curve": curve, "now": hypervolumes([now or history[-1]])}, frame)
+
+
+def hypervolume_curve(history: Sequence[Snapshot]) -> tuple[Columns, Frame]:
+    curve = hypervolumes([*history[: -1 : len(history) // MOST_GENERATIONS + 1], history[-1]])
+    return curve, Frame.around(np.column_stack([curve["x"], curve["y"]]), ("", ""), 0.07)
+
+
+def hypervolumes(snapshots: Sequence[Snapshot]) -> Columns:
+    return xy(np.array([(each.generation, each.hypervolume) for each in snapshots], float))
