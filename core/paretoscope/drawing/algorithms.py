@@ -1,7 +1,6 @@
 """The comparison of algorithms: Q-Q plots of duels, and accuracy against mixing."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +8,8 @@ import pandas as pd
 from paretoscope.comparison.dominance import Dominance
 from paretoscope.comparison.duel import Duel
 from paretoscope.drawing.elements import Plot, overlay
-from paretoscope.drawing.frame import USUAL_SIZE, Columns, Frame, Size, polylines, xy
-from paretoscope.drawing.styles import MUTED, STYLES, Style, blend, ink
+from paretoscope.drawing.frame import USUAL_SIZE, Frame, Size, polylines, xy
+from paretoscope.drawing.styles import MUTED, blend, ink
 from paretoscope.text import shortened
 
 MOST_POINTS = 20_000
@@ -75,7 +74,7 @@ def quantile_plot(
             align=["right", "left"],
         ),
     }
-    return overlay(layers | _legend(rivals if len(rivals) > 1 else [], colours), frame)
+    return overlay(layers, frame, key=_key(rivals if len(rivals) > 1 else [], colours))
 
 
 def mixing_plot(
@@ -100,17 +99,11 @@ def mixing_plot(
     }
     axes = "Mixing: the share of edges that leave a community", quantity
     frame = Frame.around(np.vstack(bands), axes, 0.05, size)
-    return overlay(layers | _legend(list(groups), colours), frame, legend="right")
+    return overlay(layers, frame, legend="right", key=_key(list(groups), colours))
 
 
-def _legend(names: Sequence[Hashable], colours: Mapping[Hashable, str]) -> dict[Style, Columns]:
-    """A dot that is nowhere for each name."""
-    return {
-        replace(STYLES["now"], colour=colours[name], label=shortened(name, _LONGEST_IN_LEGEND)): xy(
-            np.full(2, np.nan)
-        )
-        for name in names[:MOST_IN_LEGEND]
-    }
+def _key(names: Sequence[Hashable], colours: Mapping[Hashable, str]) -> list[tuple[str, str]]:
+    return [(shortened(name, _LONGEST_IN_LEGEND), colours[name]) for name in names[:MOST_IN_LEGEND]]
 
 
 def _points(

@@ -4,6 +4,7 @@ HoloViews takes a second to load, so it is imported when the first plot is made.
 """
 
 import threading
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -14,6 +15,8 @@ from paretoscope.drawing.styles import COORDINATES, INK, MUTED, PAPER, STYLES, B
 
 Plot = Any
 """A HoloViews overlay or layout."""
+Key = Sequence[tuple[str, str]]
+"""Names with their colours."""
 PIXELS_PER_INCH = 96
 POINTS_PER_PIXEL = 72 / PIXELS_PER_INCH
 VECTOR_MARKS = 20_000
@@ -42,9 +45,13 @@ def holoviews() -> Any:
 
 
 def overlay(
-    layers: Layers, frame: Frame, title: str = "", legend: Literal["bottom", "right"] = "bottom"
+    layers: Layers,
+    frame: Frame,
+    title: str = "",
+    legend: Literal["bottom", "right"] = "bottom",
+    key: Key = (),
 ) -> Plot:
-    """One plot of these layers. Those whose style has a label are in its legend. All text stays text."""
+    """One plot of these layers. Its legend is the `key`, or else the labelled styles. Text stays text."""
     hv, (width, height) = holoviews(), frame.size
     shared: dict[str, Any] = {"show_grid": bool(frame.axes), "show_frame": False}
     for axis, start, end in zip("xy", frame.start.tolist(), frame.end.tolist(), strict=True):
@@ -59,7 +66,9 @@ def overlay(
         "markerscale": 0.65,
     }
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    drawn = [(key if isinstance(key, Style) else STYLES[key], str(key), data) for key, data in layers.items()]
+    drawn = [
+        (name if isinstance(name, Style) else STYLES[name], str(name), data) for name, data in layers.items()
+    ]
     with holoviews_lock:
         plot = hv.Overlay([_element(*each, frame) for each in drawn if len(each[2][each[0].columns[0]])])
         plot.opts(
@@ -70,6 +79,7 @@ def overlay(
             frame_height=height,
             legend_position=legend,
             legend_cols=3 if legend == "bottom" else 1,
+            hooks=[partial(_add_bokeh_key, key, legend)] if key else [],
         )
         return plot.opts(
             backend="matplotlib",
@@ -81,7 +91,7 @@ def overlay(
             sublabel_format="",
             fontsize={"title": 9, "labels": 10, "ticks": 9, "legend": 8},
             legend_opts={"frameon": False, **(below if legend == "bottom" else beside)},
-            hooks=[_finish_axes],
+            hooks=[partial(_finish_axes, key)],
         )
 
 
@@ -127,7 +137,7 @@ def _element(style: Style, key: str, columns: Columns, frame: Frame) -> Any:
     if style.tips:
         glyph["hover_tooltips"] = list(style.tips)
     hook = partial(_finish_glyph, extra, key if style.tips else None)
-    element.opts(backend="bokeh", show_legend=bool(style.label), hooks=[hook], **glyph)
+    element.opts(backend="bokeh", apply_ranges=False, show_legend=bool(style.label), hooks=[hook], **glyph)
     marker = {"marker": _MARKERS[style.marker]} if shape == "dots" else {}
     hook = partial(_paint_artist, style, data, frame.scale[0])
     return element.opts(backend="matplotlib", show_legend=bool(style.label), hooks=[hook], **marker)
@@ -176,12 +186,29 @@ def _paint_artist(style: Style, data: Columns, scale: float, plot: Any, _: objec
         )
 
 
-def _finish_axes(plot: Any, _: object) -> None:
+def _add_bokeh_key(key: Key, side: str, plot: Any, _: object) -> None:
+    """A labelled element for each name would take HoloViews many times as long."""
+    from bokeh.models import Legend, LegendItem
+
+    nowhere = np.full(len(key), np.nan)
+    dots = plot.state.scatter(nowhere, nowhere, color=[colour for _, colour in key])
+    items = [
+        LegendItem(label={"value": name}, renderers=[dots], index=row) for row, (name, _) in enumerate(key)
+    ]
+    legend = Legend(items=items, ncols=3 if side == "bottom" else 1)
+    plot.state.add_layout(legend, "below" if side == "bottom" else side)
+
+
+def _finish_axes(key: Key, plot: Any, _: object) -> None:
+    from matplotlib.lines import Line2D
     from matplotlib.text import Text
 
     axes = plot.handles["axis"]
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_zorder(-1)  # The grid lies under the first layer, which is at 0.
+    if key:
+        dots = [Line2D([], [], ls="", marker="o", color=colour) for _, colour in key]
+        axes.legend(dots, [name for name, _ in key], fontsize=8, **plot.legend_opts)
     axes.grid(plot.show_grid)
     axes.tick_params(grid_color=blend(PAPER, MUTED, 0.22), grid_linewidth=0.6, color=INK)
     axes.locator_params(nbins=9, steps=[1, 2, 5, 10])
