@@ -13,13 +13,20 @@ from matplotlib.colors import to_hex
 from matplotlib.text import Text
 
 import paretoscope as ps
+from paretoscope.communities.alluvial import alluvial
+from paretoscope.communities.bubbles import BubbleMap
 from paretoscope.drawing.algorithms import mixing_plot, quantile_plot
+from paretoscope.drawing.alluvial import Column, alluvial_plot
+from paretoscope.drawing.colours import PALETTE
+from paretoscope.drawing.community_map import community_map_plot
 from paretoscope.drawing.elements import holoviews
 from paretoscope.drawing.frame import Frame
 from paretoscope.drawing.network import network_plot
 from paretoscope.drawing.paper import image_bytes, paper_figure
+from paretoscope.drawing.ranks import ranks_plot
 from paretoscope.drawing.styles import MARKS, STYLES, correlation_colour
 from paretoscope.search.solution import values_of
+from paretoscope.teaching.standing import Standings
 from paretoscope.writing.exports import PLOTS
 from paretoscope.writing.view import view_of
 from paretoscope_explorer.plots.base import frame_of, still_of
@@ -123,6 +130,33 @@ def test_the_scatter_has_worse_on_the_right_and_on_top(karate):
         points.get_offsets(), karate.correlations.samples[["modularity", "internal_density"]]
     )
     assert to_hex(points.get_facecolor()[0]) == STYLES["samples"].colour
+
+
+def test_the_map_the_alluvial_diagram_and_the_ranks_agree_in_both_backends(karate):
+    solution, colouring = karate.selected, karate.colouring(karate.selected)
+    bubbles = BubbleMap(np.array([[0.0, 0], [1, 1]]), np.array([0.3, 0.2]), np.array([[0, 1, 5]]))
+    figure, axes = both(community_map_plot(bubbles, PALETTE))
+    discs = [each for each in figure.renderers if isinstance(each.glyph, glyphs.Circle)][-1]
+    assert list(discs.data_source.data[discs.glyph.radius.field]) == [0.3, 0.2]
+    points_to_a_unit = 72 * axes.figure.get_figwidth() / np.ptp(axes.get_xlim())
+    np.testing.assert_allclose(np.sqrt(dots(axes)[-1].get_sizes()) / points_to_a_unit, [0.6, 0.4])
+
+    columns = [Column(each.labels, "", "") for each in (solution, karate.result.front[-1])]
+    diagram = alluvial([column.labels for column in columns], 0)
+    figure, axes = both(alluvial_plot(diagram, columns, 0, colouring))
+    expected, ribbons = (
+        [colouring.of_communities[each] for each in diagram.ribbons["followed"]],
+        figure.renderers[0],
+    )
+    assert list(ribbons.data_source.data[ribbons.glyph.fill_color.field]) == expected
+    assert list(map(to_hex, axes.collections[0].get_facecolors())) == expected
+
+    standings = Standings.of(karate.result.history[0])
+    figure, axes = both(ranks_plot(standings, 0, Frame.around(standings.values, ("x", "y"), 0.1)))
+    ranks = [str(rank + 1) for rank in standings.ranks]
+    assert list(figure.renderers[-2].data_source.data["text"]) == ranks
+    written = {text.get_position(): text.get_text() for text in axes.texts}
+    assert [written[tuple(point)] for point in standings.values] == ranks
 
 
 def test_names_stay_text_in_both_backends(karate):
