@@ -1,4 +1,4 @@
-// The browser's half of markup.Html.
+// The browser's half of components.html.Html.
 
 // Changes the children of `parent` into those of `wanted` in place, so that focus, hover, scrolling and a click
 // under way all survive a redraw.
@@ -39,16 +39,18 @@ export function render({ model, el, view }) {
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
     const address = el.querySelector("[data-address]")?.dataset.address
     if (address) history.replaceState(null, "", address)
+    const theme = el.querySelector("[data-theme]")?.dataset.theme
+    if (theme) document.documentElement.dataset.theme = theme
     if (focused) el.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus()
   }
   el.addEventListener("click", ({ target }) => {
     const action = target.closest("[data-action]")?.dataset.action
-    if (action) model.send_msg(action)
+    if (action) model.send_msg(action.split(":"))
   })
   for (const kind of ["input", "change"]) {
     el.addEventListener(kind, ({ target }) => {
       const action = target.dataset[kind]
-      if (action) model.send_msg(`${action}:${target.validity.badInput ? "?" : target.value}`)
+      if (action) model.send_msg([...action.split(":"), target.validity.badInput ? "?" : target.value])
     })
   }
   const shortcut = (event) => {

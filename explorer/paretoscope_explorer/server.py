@@ -1,7 +1,6 @@
-"""What a server process does once, whichever command started it."""
+"""What a server process does once."""
 
 import gc
-import importlib
 import logging
 import sys
 import threading
@@ -13,22 +12,40 @@ from paretoscope.compiling import EXPLORING, compile_kernels, exercise
 from paretoscope.settings import make_settings
 from paretoscope_explorer.plots import raster
 from paretoscope_explorer.runtime import work
-from paretoscope_explorer.state import TAB_MODULES
+from paretoscope_explorer.state import Tab
 from paretoscope_explorer.state.built_ins import BuiltIn
+from paretoscope_explorer.views import tab_module
 
 FIRST_PAGE_SECONDS = 10
+SWITCH_SECONDS = 0.0005
+"""A page gives up the interpreter at every array operation, and by default waits 5 ms to get it back."""
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""Building a page makes many objects and little garbage."""
 first_page_asked, first_page_shown = threading.Event(), threading.Event()
 """Between the two, the other tabs' warming up leaves the cores to that page."""
 
 
 @cache
-def prepare() -> None:
-    """Tune the interpreter for answering clicks, and get everything ready for them in the background."""
-    # A page gives up the interpreter at every array operation, and by default waits 5 ms to get it back.
-    sys.setswitchinterval(0.0005)
-    gc.set_threshold(20_000)  # Building a page makes many objects and little garbage.
+def warm_up() -> threading.Thread:
+    """Get everything ready for clicks, in the background."""
+    thread = threading.Thread(target=_warm_up, name="paretoscope-warm-up", daemon=True)
+    thread.start()
+    return thread
+
+
+def own_the_process() -> None:
+    """Tune the interpreter for answering clicks. Not for a process that serves anything else."""
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     logging.getLogger("asyncio").addFilter(_is_worth_logging)
-    threading.Thread(target=_warm_up, name="paretoscope-warm-up", daemon=True).start()
+    threading.Thread(target=_freeze_after, args=[warm_up()], daemon=True).start()
+
+
+def _freeze_after(warming_up: threading.Thread) -> None:
+    """Bokeh collects garbage whenever a tab closes, and every page waits while the heap is scanned."""
+    warming_up.join()
+    gc.collect()
+    gc.freeze()
 
 
 def _is_worth_logging(record: logging.LogRecord) -> bool:
@@ -42,10 +59,7 @@ def _warm_up() -> None:
     raster.warm_up()
     work.prepare(BuiltIn().load(), make_settings())
     exercise(EXPLORING)
-    for module in TAB_MODULES.values():
+    for tab in Tab:
         if first_page_asked.is_set() and not first_page_shown.wait(FIRST_PAGE_SECONDS):
             first_page_shown.set()
-        getattr(importlib.import_module(module), "warm_up", lambda: None)()
-    # Bokeh collects garbage whenever a tab closes, and every page waits while the heap is scanned.
-    gc.collect()
-    gc.freeze()
+        getattr(tab_module(tab), "warm_up", lambda: None)()

@@ -12,7 +12,8 @@ from paretoscope.examples.lfr import lfr
 from paretoscope.reading import Upload
 from paretoscope.studies.contestants import gacd
 from paretoscope.studies.study import Study
-from paretoscope_explorer.views.compare.contest import TAB, Contest
+from paretoscope_explorer.state import Tab
+from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.plan import MAX_CONTESTANTS, Plan
 
 PLOT = "Quantile-quantile plot"
@@ -50,7 +51,7 @@ def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, t
     page = app.open("?network=karate").page
     app.upload(path)
     expect(page.get_by_label("Network", exact=True)).to_contain_text("hundred")
-    app.tab(TAB)
+    app.tab(Tab.COMPARE)
     expect(page.locator(".compare-progress")).to_have_text("80 of 80 runs finished", timeout=120_000)
 
     expected = Study(path, seeds=20).run(workers=1, progress=False).compare()
@@ -78,7 +79,7 @@ def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, t
 def test_uploaded_runs_are_ranked_and_their_names_stay_text(app, tmp_path):
     RUNS.to_csv(path := tmp_path / "runs.csv", sep=";", index=False)
     page = app.open("?network=karate").page
-    app.tab(TAB)
+    app.tab(Tab.COMPARE)
     page.get_by_role("button", name="Upload runs").click()
     picker = page.locator(".compare-upload input[type=file]")
     picker.set_input_files(path)
@@ -112,7 +113,7 @@ def test_uploaded_runs_are_ranked_and_their_names_stay_text(app, tmp_path):
 
 
 def test_hours_of_work_wait_for_consent_and_long_work_for_a_click(state, settle):
-    state.param.update(network=ps.read(nx.gnm_random_graph(3000, 30_000, seed=0)), tab=TAB)
+    state.workspace.network, state.tab = ps.read(nx.gnm_random_graph(3000, 30_000, seed=0)), Tab.COMPARE
     contest = Contest(state)
     slow = [each.name for each in contest.plan.roster].index("Girvan-Newman")
     contest.change_plan(chosen=frozenset({1, slow}))
@@ -126,7 +127,7 @@ def test_hours_of_work_wait_for_consent_and_long_work_for_a_click(state, settle)
 
 
 def test_a_studys_workbook_can_be_uploaded_again(state, settle):
-    state.tab = TAB
+    state.tab = Tab.COMPARE
     contest = Contest(state)
     contest.add_files([Upload("ring.csv", "\n".join(f"{n},{(n + 1) % 30}" for n in range(30)).encode())])
     settle()

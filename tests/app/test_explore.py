@@ -41,7 +41,7 @@ def test_from_a_file_to_a_chosen_point(app, tmp_path):
     skip_to_end(app)
     old_front = app.data("Pareto front: points")["id"]
 
-    cell = page.locator(".heatmap [data-action='expansion,internal_density']")
+    cell = page.locator(".heatmap [data-action='pair:expansion:internal_density']")
     expect(cell).to_have_attribute(
         "aria-label", re.compile(f"r = .{abs(ps.correlations(path).expansion.internal_density):.2f}")
     )
@@ -137,7 +137,7 @@ def test_file_coordinates_doubt_and_a_constant_objective(app, tmp_path):
     page.get_by_label("Network", exact=True).select_option("noise")
     expect(page.locator(".verdict.no")).to_contain_text("No evidence of communities")
     skip_to_end(app)
-    page.locator("[data-action=Leiden]").click()
+    page.locator("[data-action='pick:Leiden']").click()
     button(app, "Fade doubtful").click()
     app.until(lambda: min(colour & 255 for colour in app.data("Selected partition: nodes")["colour"]) < 128)
 

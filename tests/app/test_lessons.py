@@ -23,7 +23,7 @@ def do(state, settle):
 
     def click(action=None):
         if action:
-            classroom.act(action)
+            classroom.handle(action.split(":"))
         settle()
         assert state.message == ""
         html = classroom.text.html if state.lesson else ""
@@ -44,20 +44,20 @@ def same(one, other):
 
 def test_dominance_counts_what_is_on_screen(do, state):
     text, figures = do("lesson:dominance")
-    assert state.snapshot.generation == 0
+    assert state.playback.snapshot.generation == 0
     assert "The dashed box" in text
     assert min(figures[:2]) > 0
     for generation in (0, 1, 12):
         figures = do(f"generation:{generation}")[1]
-        costs = np.unique(values_of(state.snapshot.population).round(9) * (-1, 1), axis=0)
-        own = state.selected.values.round(9) * (-1, 1)
-        front = np.unique(values_of(state.snapshot.front).round(9), axis=0)
+        costs = np.unique(values_of(state.playback.snapshot.population).round(9) * (-1, 1), axis=0)
+        own = state.playback.selected.values.round(9) * (-1, 1)
+        front = np.unique(values_of(state.playback.snapshot.front).round(9), axis=0)
         assert figures[:3] == [
             (costs <= own).all(axis=1).sum() - 1,
             (costs >= own).all(axis=1).sum() - 1,
             len(front),
         ]
-    state.select(state.snapshot.front[0])
+    state.playback.select(state.playback.snapshot.front[0])
     assert "in rank 1" in do()[0]
     assert "infinite" in do()[0]
 
@@ -65,7 +65,7 @@ def test_dominance_counts_what_is_on_screen(do, state):
 def test_the_genotype_text_follows_every_mutation(do):
     do("lesson:genotype")
     told = set()
-    for action in ["mutate"] * 25 + ["parents", "cross", "gene:0,0"] * 3:
+    for action in ["mutate"] * 25 + ["parents", "cross", "gene:0:0"] * 3:
         text = do(action)[0]
         new, old = re.search(r"now names (\w) instead of (\w)", text).groups()
         assert new != old
@@ -77,12 +77,12 @@ def test_an_agreeing_pair_collapses_the_front_and_a_conflicting_one_opens_it(do,
     text, figures = do("lesson:pair")
     assert "They agree" in text
     assert "That point is the trivial optimum" in text
-    assert [each.n_communities for each in state.result.front] == [1]
+    assert [each.n_communities for each in state.playback.result.front] == [1]
     assert figures == pytest.approx(
-        [ps.correlations(state.network).loc["conductance", "expansion"]], abs=0.005
+        [ps.correlations(state.workspace.network).loc["conductance", "expansion"]], abs=0.005
     )
     text, figures = do("pair:conflicting")
-    counts = [each.n_communities for each in state.result.front]
+    counts = [each.n_communities for each in state.playback.result.front]
     assert "They conflict" in text
     assert figures[1:] == [len(counts), min(counts), max(counts)]
     assert len(counts) > 10
@@ -90,15 +90,20 @@ def test_an_agreeing_pair_collapses_the_front_and_a_conflicting_one_opens_it(do,
 
 def test_max_min_quotes_the_distance_of_whichever_point_is_ringed(do, state):
     nulls, distance, count, longest, wins, _ = do("lesson:max-min")[1]
-    result = state.result
-    assert state.selected is result.picks["max-min"]
-    assert (nulls, count, distance) == (len(result.null_fronts), state.selected.n_communities, longest)
+    result = state.playback.result
+    assert state.playback.selected is result.picks["max-min"]
+    assert (nulls, count, distance) == (
+        len(result.null_fronts),
+        state.playback.selected.n_communities,
+        longest,
+    )
     assert 0 <= wins <= nulls
     assert do("show:nearest")[1][1] < longest
     state.change(distance="raw")
     text, figures = do()
     gaps = np.linalg.norm(
-        values_of(state.result.front)[:, None] - np.concatenate(state.result.null_fronts), axis=2
+        values_of(state.playback.result.front)[:, None] - np.concatenate(state.playback.result.null_fronts),
+        axis=2,
     )
     assert "own units" in text
     assert figures[3] == pytest.approx(gaps.min(axis=1).max(), abs=5e-4)
@@ -106,7 +111,7 @@ def test_max_min_quotes_the_distance_of_whichever_point_is_ringed(do, state):
 
 def test_modularity_merges_cliques_and_the_front_keeps_them(do, state):
     text, figures = do("lesson:resolution")
-    ring, merged = state.network, state.selected.labels
+    ring, merged = state.workspace.network, state.playback.selected.labels
     cliques = ring.known_groups["clique"]
     assert "scores higher" in text
     assert "lie on the same front" in text
@@ -114,8 +119,8 @@ def test_modularity_merges_cliques_and_the_front_keeps_them(do, state):
     expected = [20, modularity(ring, cliques), len(set(merged)), modularity(ring, merged), 140, 14 * 14 / 280]
     assert figures == pytest.approx(expected, abs=5e-4)
     do("show:cliques")
-    assert same(state.selected.labels, cliques)
-    assert state.selected.id == state.result.front[-1].id
+    assert same(state.playback.selected.labels, cliques)
+    assert state.playback.selected.id == state.playback.result.front[-1].id
 
 
 def test_both_levels_of_the_hierarchy_are_on_the_front(do, state):
@@ -123,24 +128,24 @@ def test_both_levels_of_the_hierarchy_are_on_the_front(do, state):
     assert text.count("One point of the front is exactly") == 2
     for button, attribute in (("fine", "team"), ("coarse", "group")):
         figures = do(f"show:{button}")[1]
-        assert state.selected in state.result.front
-        assert same(state.selected.labels, state.network.known_groups[attribute])
-        assert round(modularity(state.network, state.selected.labels), 3) in figures
+        assert state.playback.selected in state.playback.result.front
+        assert same(state.playback.selected.labels, state.workspace.network.known_groups[attribute])
+        assert round(modularity(state.workspace.network, state.playback.selected.labels), 3) in figures
 
 
 def test_noise_scores_well_and_the_verdict_is_not_fooled(do, state):
     text, (edges, count, best, _, rival, ami, by_chance) = do("lesson:noise")
-    ours, leiden = state.selected.labels, state.references["Leiden"].labels
-    assert (edges, count) == (state.network.n_edges, len(set(ours)))
+    ours, leiden = state.playback.selected.labels, state.workspace.peers["Leiden"].labels
+    assert (edges, count) == (state.workspace.network.n_edges, len(set(ours)))
     expected = (
-        modularity(state.network, ours),
-        modularity(state.network, leiden),
+        modularity(state.workspace.network, ours),
+        modularity(state.workspace.network, leiden),
         adjusted_mutual_info_score(ours, leiden),
     )
     assert (best, rival, ami) == pytest.approx(expected, abs=0.005)
     assert best > 0.35
     assert abs(best - by_chance) < 0.03
-    assert not state.result.verdict.has_communities
+    assert not state.playback.result.verdict.has_communities
     assert "many different ways" in text
 
 
@@ -166,17 +171,17 @@ def test_a_lessons_feeble_settings_do_not_reach_the_next_network(do, state):
     do("lesson:pair")
     state.open(ps.read(nx.barbell_graph(5, 0)))
     do()
-    assert state.result.settings.options() == {"preset": "best", "seed": 5}
+    assert state.playback.result.settings.options() == {"preset": "best", "seed": 5}
 
 
 def test_the_users_own_run_waits_for_them(do, state):
     state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
     do()
-    result = state.result
+    result = state.playback.result
     do("lesson:pair")
     do("lesson:noise")
     do("back")
-    assert (state.result, state.built_in, state.tab) == (result, None, "Explore")
+    assert (state.playback.result, state.workspace.built_in, state.tab) == (result, None, "Explore")
 
 
 def test_a_lecturer_clicks_through_the_lessons_and_shares_a_link(app):

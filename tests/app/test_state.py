@@ -8,11 +8,15 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
+from paretoscope.layout import positions
 from paretoscope.partitions.peers import PEERS
 from paretoscope.search.solution import make_solution
 from paretoscope.settings import make_settings
+from paretoscope.writing.view import View
 from paretoscope_explorer.state import State, address
 from paretoscope_explorer.state.built_ins import BuiltIn
+from paretoscope_explorer.state.playback import Mode
+from paretoscope_explorer.views.header import SettingsMenu
 
 KARATE = BuiltIn("karate")
 
@@ -33,134 +37,155 @@ def assert_same(result, expected):
 def test_the_result_is_that_of_detect(state, settle, options):
     state.open(KARATE, make_settings(**options), play=False)
     settle()
-    assert_same(state.result, ps.detect(KARATE.load(), **options))
-    assert state.selected is state.result.picks["recommended"]
-    assert state.correlations.matrix.equals(
-        ps.correlations(KARATE.load(), state.settings.preset, state.settings.seed)
+    assert_same(state.playback.result, ps.detect(KARATE.load(), **options))
+    assert state.playback.selected is state.playback.result.picks["recommended"]
+    assert state.workspace.correlations.matrix.equals(
+        ps.correlations(KARATE.load(), state.playback.settings.preset, state.playback.settings.seed)
     )
-    assert list(state.references) == list(PEERS)
+    assert list(state.workspace.peers) == list(PEERS)
 
 
 @pytest.mark.parametrize("preset", ["best", "paper"])
 def test_stopping_and_running_longer_equal_runs_of_that_length(state, settle, preset):
     state.open(KARATE, make_settings(preset, generations=100_000, population=10))
-    settle(lambda: len(state.history) > 2)
+    settle(lambda: len(state.playback.history) > 2)
     state.stop()
     settle()
-    stopped = state.snapshot.generation
-    assert_same(state.result, ps.detect(KARATE.load(), preset, generations=stopped, population=10))
-    state.run_longer()
+    stopped = state.playback.snapshot.generation
+    assert_same(state.playback.result, ps.detect(KARATE.load(), preset, generations=stopped, population=10))
+    state.workspace.run_longer()
     settle()
-    assert state.result.settings.generations == state.history[-1].generation >= stopped + 10
-    assert_same(state.result, ps.detect(KARATE.load(), **state.result.settings.options()))
+    assert state.playback.result.settings.generations == state.playback.history[-1].generation >= stopped + 10
+    assert_same(state.playback.result, ps.detect(KARATE.load(), **state.playback.result.settings.options()))
 
 
 def test_a_restored_run_can_run_longer(state, settle):
-    state.restore(ps.detect(KARATE.load(), generations=4))
+    result = ps.detect(KARATE.load(), generations=4)
+    state.reopen(View(result, result.picks["recommended"], positions(result.network)))
     settle()
-    state.run_longer()
+    state.workspace.run_longer()
     settle()
-    assert_same(state.result, ps.detect(KARATE.load(), generations=14))
+    assert_same(state.playback.result, ps.detect(KARATE.load(), generations=14))
 
 
 def test_a_newer_search_replaces_the_running_one(state, settle):
     state.open(KARATE, make_settings(generations=100_000))
-    settle(lambda: state.history)
+    settle(lambda: state.playback.history)
     state.change(objectives="O1,O11", generations=2)
     settle()
-    assert [each.settings.objectives[0].key for each in state.history] == ["conductance"] * 3
+    assert [each.settings.objectives[0].key for each in state.playback.history] == ["conductance"] * 3
 
 
 def test_playback_ends_on_the_recommended_pick_unless_the_user_chose(state, settle):
     state.open(KARATE, make_settings(generations=2))
     shown = []
-    state.on(lambda: state.snapshot and shown.append(state.snapshot.generation), "snapshot")
-    settle(lambda: state.result and not state.playing)
+    state.on(lambda: state.playback.snapshot and shown.append(state.playback.snapshot.generation), "snapshot")
+    settle(lambda: state.playback.result and not state.playback.playing)
     assert (shown[0], shown[-1]) == (0, 2)
-    assert state.selected is state.result.picks["recommended"]
-    state.step(-5)
-    early = state.snapshot.population[-1]
-    state.select(early)
-    state.step(1)
-    assert (state.snapshot.generation, state.selected) == (1, early)
-    assert state.max_min.solution in state.snapshot.front
+    assert state.playback.selected is state.playback.result.picks["recommended"]
+    state.playback.step(-5)
+    early = state.playback.snapshot.population[-1]
+    state.playback.select(early)
+    state.playback.step(1)
+    assert (state.playback.snapshot.generation, state.playback.selected) == (1, early)
+    assert state.playback.max_min.solution in state.playback.snapshot.front
 
 
 def test_other_tabs_get_the_answer_without_the_playback(state, settle):
     state.tab, shown = "Communities", set()
-    state.on(lambda: state.result and shown.add(state.selected), "result", "selected")
+    state.on(lambda: state.playback.result and shown.add(state.playback.selected), "result", "selected")
     state.open(KARATE)
     settle()
-    assert shown == {state.result.picks["recommended"]}
+    assert shown == {state.playback.result.picks["recommended"]}
 
 
 def test_arrow_keys_visit_the_whole_front_and_colours_come_back(state, settle):
     triangles = nx.disjoint_union_all([nx.complete_graph(3)] * 25 + [nx.karate_club_graph()])
     state.open(ps.read(triangles, weight=False), play=False)
     settle()
-    first = state.selected
-    colours = state.colouring(first).of_communities
+    first = state.playback.selected
+    colours = state.workspace.colouring(first).of_communities
     visited = set()
     for direction in (-1, 1):
-        for _ in range(len(state.snapshot.front) + 1):
-            state.select_neighbour(direction)
-            visited.add(state.selected.id)
-            state.colouring(state.selected)
-    assert visited == {each.id for each in state.snapshot.front}
-    assert state.colouring(first).of_communities == colours
+        for _ in range(len(state.playback.snapshot.front) + 1):
+            state.playback.select_neighbour(direction)
+            visited.add(state.playback.selected.id)
+            state.workspace.colouring(state.playback.selected)
+    assert visited == {each.id for each in state.playback.snapshot.front}
+    assert state.workspace.colouring(first).of_communities == colours
 
 
 def test_pins_are_scored_on_the_new_objectives(state, settle):
     state.open(KARATE, play=False)
     settle()
-    pinned = state.snapshot.front
-    state.pin()
+    pinned = state.playback.snapshot.front
+    state.workspace.pin()
     state.change(objectives="O1,O10")
     settle()
-    expected = [make_solution(state.network, each.labels, state.settings).values for each in pinned]
-    assert np.array_equal([each.values for each in state.overlays[0]], expected)
-    state.unpin(0)
+    expected = [
+        make_solution(state.workspace.network, each.labels, state.playback.settings).values for each in pinned
+    ]
+    assert np.array_equal([each.values for each in state.workspace.overlays[0]], expected)
+    state.workspace.unpin(state.workspace.pins[0])
     settle()
-    assert state.overlays == ()
+    assert state.workspace.overlays == ()
 
 
 def test_bad_input_leaves_the_screen_as_it_was(state, settle, monkeypatch):
     state.open(KARATE, play=False)
     settle()
-    screen = state.network, state.settings, state.result, state.selected, state.snapshot
+    screen = (
+        state.workspace.network,
+        state.playback.settings,
+        state.playback.result,
+        state.playback.selected,
+        state.playback.snapshot,
+    )
     monkeypatch.setattr("paretoscope.search.budgets.MAX_POPULATION_LABELS", 10_000)
+    monkeypatch.setattr(BuiltIn, "load", lambda _: np.empty(2**58))
     for mistake, words in (
-        (lambda: state.open(lambda: ps.read(nx.empty_graph(3))), "No usable edges"),
-        (lambda: state.change(population=1), "population must be"),
+        (lambda: state.open(BuiltIn("noise")), "not enough memory"),
+        (lambda: SettingsMenu(state).handle(["count", "population", "1"]), "population must be"),
         (lambda: state.change(population=2_000), "too much memory"),
     ):
         mistake()
         settle()
         assert words in state.message
-        assert (state.network, state.settings, state.result, state.selected, state.snapshot) == screen
+        assert (
+            state.workspace.network,
+            state.playback.settings,
+            state.playback.result,
+            state.playback.selected,
+            state.playback.snapshot,
+        ) == screen
 
 
 def test_tabs_share_no_state(state, settle):
     other = State()
     state.open(KARATE, make_settings(seed=5), play=False)
     settle()
-    state.pin()
-    assert (other.network, other.settings.seed, other.pins, other.references) == (None, 0, (), {})
+    state.workspace.pin()
+    assert (
+        other.workspace.network,
+        other.playback.settings.seed,
+        other.workspace.pins,
+        other.workspace.peers,
+    ) == (None, 0, (), {})
 
 
 def test_a_finished_run_is_shared_only_if_its_network_is_built_in(state, settle):
     def result_of(source, **options):
         state.open(source, make_settings(seed=41, **options), play=False)
         settle()
-        return state.result
+        return state.playback.result
 
     first = result_of(KARATE)
     assert result_of(KARATE, nulls=2) is not first
     assert result_of(KARATE) is first
-    state.run_longer()
+    state.workspace.run_longer()
     settle()
-    assert_same(state.result, ps.detect(KARATE.load(), **state.result.settings.options()))
-    assert state.result.history[-1].generation > first.history[-1].generation
+    assert_same(state.playback.result, ps.detect(KARATE.load(), **state.playback.result.settings.options()))
+    assert state.playback.result.history[-1].generation > first.history[-1].generation
     own = ps.read(nx.karate_club_graph())
     assert result_of(own) is not result_of(own)
 
@@ -168,12 +193,43 @@ def test_a_finished_run_is_shared_only_if_its_network_is_built_in(state, settle)
 def test_nothing_keeps_a_network_that_was_replaced(state, settle):
     state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
     settle()
-    state.colouring(state.selected)
-    old = weakref.ref(state.network)
-    state.open(KARATE, play=False)
+    state.workspace.colouring(state.playback.selected)
+    old = weakref.ref(state.workspace.network)
+    state.open(ps.read(nx.barbell_graph(6, 0)), play=False)
     settle()
     gc.collect()
     assert old() is None
+
+
+def test_a_replaced_run_is_freed_without_the_collector(state, settle):
+    state.open(KARATE, play=False)
+    settle()
+    old = weakref.ref(state.playback)
+    gc.disable()
+    try:
+        state.change(seed=1)
+        settle()
+        assert old() is None
+    finally:
+        gc.enable()
+
+
+def test_a_workspace_comes_back_as_it_was_left(state, settle):
+    state.open(ps.read(nx.barbell_graph(5, 0)), make_settings(generations=3), play=False)
+    settle()
+    state.playback.go_to(1)
+    state.playback.select(chosen := state.playback.snapshot.population[-1])
+    state.workspace.pin()
+    result, shown = state.playback.result, []
+    state.on(lambda: shown.append(state.playback.selected), "selected")
+    state.open(KARATE, play=False)
+    settle()
+    state.switch_to(state.own)
+    assert "search" not in state.running
+    settle()
+    assert (state.playback.result, state.playback.snapshot.generation, shown[-1]) == (result, 1, chosen)
+    assert state.playback.mode is Mode.PAUSED
+    assert len(state.workspace.pins) == len(state.workspace.overlays) == 1
 
 
 def test_an_address_gives_its_run_again():

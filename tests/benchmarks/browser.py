@@ -190,7 +190,7 @@ def main():
                 warm = App(browser, server.url).open("?network=karate")
                 warm.upload(write_network(500, folder))
                 warm.page.wait_for_function(SHOWING)
-                warm.page.locator("[data-action=Infomap]:enabled").wait_for()
+                warm.page.locator("[data-action='pick:Infomap']:enabled").wait_for()
                 warm.page.close()
                 server.wait_until_idle()
                 own = measure_explorer(browser, server, path)

@@ -158,7 +158,9 @@ class Visit:
                 self.app.until(self.page.locator(".heatmap button.on", has_text=".").count)
 
         self.until_verdict("File to verdict", upload)
-        self.until_drawn("Step along the front", self.page.locator("[data-action=previous]:visible").click)
+        self.until_drawn(
+            "Step along the front", self.page.locator("[data-action='neighbour:-1']:visible").click
+        )
         self.until_drawn("Pin the front", self.page.locator("[data-action=pin]").click)
         self.button("Recommended").click()
         self.button("Export").click()
@@ -184,8 +186,12 @@ class Visit:
         self.app.tab("Explore")
 
     def search_again(self):
-        self.until_verdict("Another pair", self.page.locator(f".heatmap [data-action='{PAIR}']").click)
-        self.page.locator(".heatmap [data-action='modularity,internal_density']").click()
+        cell = self.page.locator(".heatmap [data-action='pair:expansion:internal_density']")
+        self.until_verdict("Another pair", cell.click)
+            "Another pair",
+            self.page.locator(".heatmap [data-action='pair:expansion:internal_density']").click,
+        )
+        self.page.locator(".heatmap [data-action='pair:modularity:internal_density']").click()
         self.until_verdict("As published", self.button("As published").click)
         self.page.keyboard.press("End")
 

@@ -57,7 +57,7 @@ class Student:
             while not self._heard.empty():
                 self._heard.get_nowait()
             start = time.perf_counter()
-            self._send_event("data_event", [["model", {"id": self._buttons}], ["data", f"lesson:{lesson}"]])
+            self._send_event("data_event", [["model", {"id": self._buttons}], ["data", ["lesson", lesson]]])
             answer = await self._hear(rf'lesson:{lesson}\\"[^>]*aria-pressed=\\"true')
             marked = time.perf_counter() - start
             ready = r'class=\\"lesson-points\\"'

@@ -7,7 +7,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from typing import Any, cast
+from typing import Any
 
 from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.errors import InputError
@@ -18,6 +18,7 @@ from paretoscope.writing.view import View
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 
 USUAL_PORT = 5006
+SESSION_CHECK_MILLISECONDS = 5_000
 _EVERYWHERE = "0.0.0.0"
 
 
@@ -46,31 +47,26 @@ def run(arguments: argparse.Namespace) -> None:
     if uncompiled():
         print(COMPILING, file=sys.stderr)
 
-    from bokeh.application.handlers import FunctionHandler
-    from bokeh.document import Document
-    from panel.io.application import Application
-    from panel.io.server import get_server
-    from panel.io.state import set_curdoc
+    import panel as pn
 
     from paretoscope_explorer.page import serve_page
-    from paretoscope_explorer.server import prepare
-
-    def fill(document: Document) -> None:
-        with set_curdoc(document):
-            serve_page(own)
+    from paretoscope_explorer.server import own_the_process
 
     host = "127.0.0.1" if arguments.address == _EVERYWHERE else arguments.address
     try:
-        server = get_server(
-            cast(Any, Application(FunctionHandler(fill))),  # Panel takes one, though its annotation does not.
+        server: Any = pn.serve(
+            lambda: serve_page(own),  # type: ignore[arg-type, return-value]  # It fills the document itself.
+            start=False,
+            show=False,
+            verbose=False,
             port=port,
             address=arguments.address,
             websocket_origin=[f"{host}:{port}", f"localhost:{port}", *arguments.allow_websocket_origin],
-            check_unused_sessions_milliseconds=5_000,
+            check_unused_sessions_milliseconds=SESSION_CHECK_MILLISECONDS,
         )
     except ValueError as error:
         raise InputError(str(error)) from None
-    prepare()
+    own_the_process()
     url = f"http://{host}:{port}/"
     print(f"Paretoscope is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     if not arguments.no_browser:  # Some browsers do not return until they are closed.

@@ -24,10 +24,10 @@ class Html(JSComponent):
     markup comes from `template` or `markupsafe.Markup`. These attributes of an element have a meaning:
 
     - `data-slot="name"` receives the child of that name.
-    - `data-action="word"` calls `on_action("word")` on a click, or on a key named in its `data-shortcut`.
-    - `data-change="word"` and `data-input="word"` on a field call `on_action("word:VALUE")`.
+    - `data-action="name:3"` sends the event `["name", "3"]` on a click, or on a key in its `data-shortcut`.
+    - `data-change` and `data-input` on a field do likewise, and add its value. See `events.dispatch`.
     - `data-key` keeps the focus when the element moves, and `data-reveal` scrolls it into view.
-    - `data-address` goes to the address bar.
+    - `data-address` goes to the address bar, and `data-theme` to the whole page.
     """
 
     html = param.String()
@@ -37,18 +37,15 @@ class Html(JSComponent):
     _esm = asset("scripts/html.js")
 
     def __init__(
-        self, content: str = "", on_action: Callable[[str], object] | None = None, /, **children: Any
+        self, content: str = "", on_event: Callable[[object], object] | None = None, /, **children: Any
     ) -> None:
         parts = [pn.panel(child) for child in children.values()]
         super().__init__(html=str(escape(content)), slots=list(children), parts=parts, margin=0)
-        self._on_action = on_action
+        if on_event is not None:
+            self.on_msg(lambda message: on_event(message.data))
 
     def show(self, content: str) -> None:  # type: ignore[override]  # Panel's would start a server.
         self.html = str(escape(content))
-
-    def _handle_msg(self, action: object) -> None:
-        if self._on_action is not None:
-            self._on_action(str(action))
 
 
 def reveal(view: Viewable, shown: bool) -> None:

@@ -15,7 +15,7 @@ from paretoscope_explorer.assets import asset
 
 
 class FilePicker(JSComponent):
-    """A button that uploads files up to the size limit, where the stock widgets stop at 100 MiB.
+    """A button that uploads files up to the size limit.
 
     If `droppable`, it also takes files that are dropped anywhere on the page.
     """
@@ -35,11 +35,12 @@ class FilePicker(JSComponent):
         super().__init__(margin=0, **values)
         self._on_files, self._complain = on_files, on_error
         self._expect([])
+        self.on_msg(lambda event: self._hear(event.data))
 
     def _expect(self, files: list[tuple[str, int]]) -> None:
         self._files, self._received = files, io.BytesIO()
 
-    def _handle_msg(self, message: Any) -> None:
+    def _hear(self, message: Any) -> None:
         try:
             self._take(message)
         except InputError as error:

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Callable
 
 from bokeh.document import Document
 from panel.io import hold
-from panel.io.state import set_curdoc
 
 from paretoscope_explorer.runtime import internals
 
@@ -21,7 +20,7 @@ class Clock:
     any tab, all ticks leave a pause in which the server hears and answers clicks.
     """
 
-    _floor_free_at = 0.0
+    _listening_until = 0.0
 
     def __init__(
         self, document: Document, frame: Callable[[], bool], on_abandoned: Callable[[], None]
@@ -44,7 +43,7 @@ class Clock:
 
     def _tick(self) -> None:
         self._ticking = False
-        if time.monotonic() < Clock._floor_free_at:
+        if time.monotonic() < Clock._listening_until:
             self._arm()
         else:
             self._run()
@@ -64,12 +63,12 @@ class Clock:
         self._woken = True  # What this frame changes, it also draws.
         start = time.monotonic()
         try:
-            with set_curdoc(self._document), hold(self._document):
+            with internals.as_current(self._document), hold(self._document):
                 return self._frame()
         finally:
             self._woken = False
             end = time.monotonic()
-            Clock._floor_free_at = end + min(end - start, LISTENING_SECONDS)
+            Clock._listening_until = end + min(end - start, LISTENING_SECONDS)
 
     def _is_abandoned(self) -> bool:
         """Bokeh takes up to half a minute to discard a closed tab, and its work should not run that long."""

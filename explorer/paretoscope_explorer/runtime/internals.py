@@ -1,26 +1,37 @@
-"""A tab's websocket. Bokeh and Panel have no public names for most of this."""
+"""Every private name of Panel and Bokeh that the app uses. One that has gone costs only its optimisation."""
 
+import sys
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from bokeh.document import Document
-from panel.io.document import _WRITE_BLOCK
+
+
+def _private(owner: object, name: str, default: Any = None) -> Any:
+    return getattr(owner, name, default)
 
 
 def _session(document: Document) -> Any:
-    return getattr(document.session_context, "session", None)
+    return _private(document.session_context, "session")
 
 
 def is_connected(document: Document) -> bool:
-    return bool(getattr(_session(document), "connection_count", 0))
+    """If there is no telling, a tab works until Bokeh discards it."""
+    return document.session_context is not None and _private(_session(document), "connection_count") != 0
 
 
 def is_sending(document: Document) -> bool:
     """Whether an update is still queued. Panel 1.9 can strand one that joins the queue at such a time."""
-    return document in _WRITE_BLOCK
+    return document in _private(sys.modules.get("panel.io.document"), "_WRITE_BLOCK", ())
+
+
+def as_current(document: Document) -> AbstractContextManager[Any]:
+    """Tell Panel whose lock is held, so that it changes models at once and not in a later callback."""
+    return _private(sys.modules.get("panel.io.state"), "set_curdoc", nullcontext)(document)
 
 
 def send_at_once(document: Document) -> None:
     """An update is several small writes, and by default TCP holds all but the first back for 40 ms."""
-    for connection in getattr(_session(document), "_subscribed_connections", ()):
-        if getattr(connection._socket, "ws_connection", None):
-            connection._socket.set_nodelay(True)
+    for connection in _private(_session(document), "_subscribed_connections", ()):
+        if _private(socket := _private(connection, "_socket"), "ws_connection"):
+            socket.set_nodelay(True)

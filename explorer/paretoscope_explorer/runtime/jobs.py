@@ -98,7 +98,7 @@ class Jobs:
     def __init__(self, on_change: Callable[[], object], on_error: Callable[[str], object]) -> None:
         self._running: dict[str, _Job] = {}
         self._on_change = on_change
-        self._on_error = on_error
+        self.complain = on_error
         self._news = threading.Event()
 
     @property
@@ -121,7 +121,7 @@ class Jobs:
         """
         self.stop(name)
         job = self._running[name] = _Job(
-            iter(steps), lane, on_step, on_done, on_error or self._on_error, self._news
+            iter(steps), lane, on_step, on_done, on_error or self.complain, self._news
         )
         lane.submit(job.advance)
         self._on_change()

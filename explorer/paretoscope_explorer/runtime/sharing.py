@@ -14,6 +14,10 @@ from paretoscope.settings import Settings
 
 VALUES_OF_A_NETWORK = 32
 RUN_BYTES = 48 * 2**20
+LARGEST_RUN_BYTES = RUN_BYTES // 4
+BYTES_OF_AN_EDGE = 50
+BYTES_OF_A_RESULT = 2**18
+"""Stands for all else that a result holds, and bounds the number of tiny runs."""
 
 _lock = threading.Lock()
 _values: WeakKeyDictionary[Network, LRUCache] = WeakKeyDictionary()
@@ -39,8 +43,7 @@ def recall_run(network: Network, settings: Settings) -> Result | None:
 
 def remember_run(result: Result, history_bytes: int) -> None:
     """This keeps the network alive too, so it is for built-in ones only."""
-    # The constant stands for all else that a result holds, and bounds the number of tiny runs.
-    size = history_bytes + 50 * result.network.n_edges + 2**18
-    if size <= RUN_BYTES / 4:
+    size = history_bytes + BYTES_OF_AN_EDGE * result.network.n_edges + BYTES_OF_A_RESULT
+    if size <= LARGEST_RUN_BYTES:
         with _lock:
             _runs[result.network, result.settings] = result, size

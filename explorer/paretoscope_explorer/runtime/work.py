@@ -18,7 +18,7 @@ from paretoscope.runtime.workers import Worker
 from paretoscope.search.correlation import Correlations, study_correlations
 from paretoscope.search.solution import Snapshot, Solution, make_solution
 from paretoscope.settings import Settings
-from paretoscope_explorer.runtime.jobs import LARGE_EDGES
+from paretoscope_explorer.runtime.jobs import LARGE_EDGES, TURN_SECONDS
 from paretoscope_explorer.runtime.sharing import recall, recall_run, remember, remember_run
 
 NEWS_SECONDS = 0.3
@@ -26,8 +26,8 @@ NEWS_SECONDS = 0.3
 IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
 
-# The second is for large networks, so that small ones never wait for them.
-_workers = Worker(yielding=True), Worker(yielding=True)
+# Small networks never wait for large ones.
+_small_worker, _large_worker = Worker(yielding=True), Worker(yielding=True)
 _most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
 
 
@@ -62,7 +62,7 @@ def giving_way(steps: Iterator[Any], while_true: Callable[[], bool]) -> Iterator
     for step in steps:
         yield step
         while while_true():
-            time.sleep(0.05)
+            time.sleep(TURN_SECONDS)
             yield step
 
 
@@ -85,15 +85,16 @@ def correlate(network: Network, settings: Settings) -> Iterator[Correlations]:
             yield study
 
 
-def find_references(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
-    """Yield the partition of each reference algorithm, and None while waiting."""
+def find_peers(network: Network, seed: int) -> Iterator[tuple[str, Labels] | None]:
+    """Yield the partition of each peer, and None while waiting."""
     for name, algorithm in PEERS.items():
         labels = recall(network, (name, seed))
         if labels is None and network.n_edges <= IN_THREAD_EDGES:
             labels = algorithm(network, seed)
         elif labels is None:
             bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
-            labels = yield from _workers[network.n_edges > LARGE_EDGES].call(partial(algorithm, bare, seed))
+            worker = _large_worker if network.n_edges > LARGE_EDGES else _small_worker
+            labels = yield from worker.call(partial(algorithm, bare, seed))
         yield name, remember(network, (name, seed), labels)
 
 
@@ -103,17 +104,17 @@ def prepare(network: Network, settings: Settings) -> None:
         lay_out(network),
         correlate(network, settings),
         run_steps(Run(network, settings), shared=True),
-        find_references(network, settings.seed),
+        find_peers(network, settings.seed),
     ):
         deque(steps, 0)
 
 
 def place(
-    network: Network, settings: Settings, references: Mapping[str, Labels], pins: Sequence[Sequence[Solution]]
+    network: Network, settings: Settings, peers: Mapping[str, Labels], pins: Sequence[Sequence[Solution]]
 ) -> tuple[dict[str, Solution], tuple[tuple[Solution, ...], ...]]:
     """Put the partitions of other algorithms and of other runs on the axes of this one."""
     return (
-        {name: make_solution(network, labels, settings) for name, labels in references.items()},
+        {name: make_solution(network, labels, settings) for name, labels in peers.items()},
         tuple(tuple(make_solution(network, each.labels, settings) for each in pin) for pin in pins),
     )
 

@@ -1,6 +1,7 @@
 """What one browser tab knows: the only mutable thing in the app."""
 
-from paretoscope_explorer.state.exploration import Pin, State
-from paretoscope_explorer.state.store import TAB_MODULES, TABS
+from paretoscope_explorer.state.frames import Tab, watched
+from paretoscope_explorer.state.state import State
+from paretoscope_explorer.state.workspace import Pin
 
-__all__ = ["TABS", "TAB_MODULES", "Pin", "State"]
+__all__ = ["Pin", "State", "Tab", "watched"]

@@ -13,6 +13,7 @@ from paretoscope.network.network import Network
 from paretoscope.reading import read
 
 LFR_SIZES = (250, 1_000, 10_000, 100_000)
+MOST_SHARED_NODES = 2_000
 
 
 def _named(graph: nx.Graph, name: str) -> Network:
@@ -55,7 +56,7 @@ class BuiltIn:
 
     @property
     def is_large(self) -> bool:
-        return self.key == "lfr" and self.nodes > 2_000
+        return self.key == "lfr" and self.nodes > MOST_SHARED_NODES
 
     def load(self) -> Network:
         return BUILT_INS[self.key][1](self) if self.is_large else _load_small(self)

@@ -1,42 +1,53 @@
-"""Which generation of a run is on screen, and which partition is selected."""
+"""One run: how far it has come, which generation is on screen, and which partition is selected."""
 
 import time
 from bisect import bisect_right
-from collections.abc import Callable
-from operator import attrgetter
+from enum import Enum, auto
+from operator import attrgetter, is_not
 from typing import Any
 
 import numpy as np
+import param
 
 from paretoscope.arrays import Floats
 from paretoscope.choosing.nulls import NullFronts
 from paretoscope.choosing.picks import MaxMin, max_min
-from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.result import Result
+from paretoscope.run import Progress, Run, Stage
 from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.settings import Settings, make_settings
+from paretoscope.writing.view import View
 from paretoscope_explorer.runtime import work
-from paretoscope_explorer.state.store import TABS, Store, watched
+from paretoscope_explorer.runtime.jobs import Jobs
+from paretoscope_explorer.state.frames import watched
 
 PLAY_SECONDS = 6.0
 """How long a whole run takes to play, as far as the bounds on one frame allow."""
-FRAME_SECONDS = (0.05, 0.55)
+SHORTEST_FRAME_SECONDS, LONGEST_FRAME_SECONDS = 0.05, 0.55
+BETWEEN_FRAMES_SECONDS = 0.01
 CLICK_SECONDS = 0.1
 """A search leaves the cores to a click for this long: the browser often shares them."""
 HEAD_START_SECONDS = 0.6
 """Playback waits this long for the search to end, so that the axes are right from the first frame."""
 
-Chooser = Callable[[Result], Solution]
+
+class Mode(Enum):
+    PLAYING = auto()
+    """The generations show in turn."""
+    PAUSED = auto()
+    LATEST = auto()
+    """Each new generation shows at once."""
 
 
-class Playback(Store):
+class Playback(param.Parameterized):
     """Until the user selects a point, the selection follows the playback and ends on the recommended pick."""
 
     settings: Settings = watched(make_settings())
+    stage: Stage = watched(Stage.DONE)
     history: tuple[Snapshot, ...] = watched(())
     snapshot: Snapshot | None = watched()
     """The generation on screen."""
-    playing: bool = watched(False)
+    mode: Mode = watched(Mode.PAUSED)
     null_fronts: NullFronts = watched(())
     result: Result | None = watched()
     """What `detect` gives for `result.settings`; None until the run has ended."""
@@ -44,16 +55,57 @@ class Playback(Store):
     """The Max-Min choice on the generation on screen."""
     selected: Solution | None = watched()
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, jobs: Jobs, **values: Any) -> None:
         super().__init__(**values)
-        self._chooser: Chooser | None = None
-        self._following = True
-        self._skipping = self._picks_due = False
-        self._next_frame = 0.0
-        self._guides: tuple[Colouring, ...] = ()
-        self._guided_by: Result | None = None
-        self._colourings: dict[int, Colouring] = {}
-        self.param.watch(lambda _: self.wake(), "playing")
+        self.run: Run | None = None
+        self._jobs = jobs
+        self._chosen: Solution | None = None
+        """The user's selection, which outlasts a change of generation."""
+        self._ends_on: Solution | None = None
+        """A saved run's selection, in the place of the recommended pick."""
+        self._picks_due = False
+        self._next_frame = self._heard_at = 0.0
+
+    @classmethod
+    def of(cls, jobs: Jobs, saved: View) -> "Playback":
+        playback = cls(jobs, settings=saved.result.settings, mode=Mode.LATEST)
+        playback._ends_on = saved.selected
+        playback.hear(Progress.of(saved.result))
+        if saved.generation is not None:
+            playback.go_to(saved.generation)
+            playback.select(saved.selected)
+        return playback
+
+    def begin(self, run: Run) -> None:
+        self.run, run.stopping, self.stage = run, False, Stage.SEARCHING
+        self._next_frame = time.monotonic() + HEAD_START_SECONDS
+
+    def extend(self) -> None:
+        """Give up the answer, and play on from the last generation."""
+        self._chosen = self._ends_on = self.result = None
+        self.show(self.history[-1], Mode.PLAYING)
+
+    def hear(self, progress: Progress) -> None:
+        now = time.monotonic()
+        if self.history and progress.stage == self.stage and now < self._heard_at + work.NEWS_SECONDS:
+            return
+        self.stage, self._heard_at = progress.stage, now
+        if self.history and progress.history[-1].generation < self.history[-1].generation:
+            return  # A reopened run is catching up.
+        if not self.history or progress.history[-1] is not self.history[-1]:
+            self.history = progress.history
+        before = self.snapshot, self.null_fronts, self.result
+        self.null_fronts, self.result = progress.null_fronts or self.null_fronts, progress.result
+        self.snapshot = self.history[-1] if self.mode is Mode.LATEST else self.snapshot or self.history[0]
+        self._picks_due |= any(map(is_not, before, (self.snapshot, self.null_fronts, self.result)))
+
+    def halt(self) -> None:
+        """Come to rest, because no more will be heard of the search."""
+        self.stage, self.mode = Stage.DONE, Mode.PAUSED
+
+    @property
+    def playing(self) -> bool:
+        return self.mode is Mode.PLAYING
 
     @property
     def at_end(self) -> bool:
@@ -63,25 +115,27 @@ class Playback(Store):
     @property
     def animating(self) -> bool:
         """Whether the selection is running along with the playback, so that views may skip some of it."""
-        return self.playing and self._following
+        return self.playing and self._chosen is None
 
     @property
     def frame_seconds(self) -> float:
         """How long one generation stays on screen while playing."""
-        return float(np.clip(PLAY_SECONDS / max(len(self.history), 1), *FRAME_SECONDS))
+        return float(
+            np.clip(PLAY_SECONDS / max(len(self.history), 1), SHORTEST_FRAME_SECONDS, LONGEST_FRAME_SECONDS)
+        )
 
     def play(self) -> None:
         """Play on, or from the start if the end is showing."""
         if self.history:
-            self._following, self._skipping = True, False
-            replay = self.at_end and "search" not in self.running
-            self.playing = True
+            self._chosen, self.mode = None, Mode.PLAYING
+            replay = self.at_end and self.stage is Stage.DONE
             self._next_frame = time.monotonic() + (self.frame_seconds if replay else 0)
             if replay:
-                self.show(self.history[0], keep_playing=True)
+                self.show(self.history[0], Mode.PLAYING)
 
     def pause(self) -> None:
-        self.playing = False
+        if self.playing:
+            self.mode = Mode.PAUSED
 
     def step(self, generations: int) -> None:
         """Move through the generations that are kept."""
@@ -93,36 +147,36 @@ class Playback(Store):
         if self.history:
             self.show(self.history[self._place(generation)])
 
-    def show(self, snapshot: Snapshot, keep_playing: bool = False) -> None:
-        if not keep_playing:
-            self.playing = self._skipping = False
-        self.snapshot = snapshot
+    def show(self, snapshot: Snapshot, mode: Mode = Mode.PAUSED) -> None:
+        self.snapshot, self.mode = snapshot, mode
         self._update_picks()
 
     def _place(self, generation: int) -> int:
         """Where in the history the last kept generation up to this one is."""
         return max(bisect_right(self.history, generation, key=attrgetter("generation")) - 1, 0)
 
-    def _move(self) -> bool:
+    def advance(self, in_sight: bool) -> None:
+        """Follow the clock. With its controls out of sight, the playback skips to the answer."""
         now = time.monotonic()
-        if self.playing and self.tab != TABS[0]:  # Other tabs have no playback controls, and want the answer.
-            self.playing, self._skipping = False, True
+        if self.playing and not in_sight:
+            self.mode = Mode.LATEST
             if self.history:
                 self.snapshot, self._picks_due = self.history[-1], True
         if self.playing and self.snapshot is not None and now >= self._next_frame:
             if not self.at_end:
                 # A late frame skips ahead, so that a run takes as long to play on a crowded server.
-                late = int(min(now - self._next_frame, FRAME_SECONDS[1]) / self.frame_seconds)
-                self._next_frame = max(self._next_frame + (late + 1) * self.frame_seconds, now + 0.01)
+                late = int(min(now - self._next_frame, LONGEST_FRAME_SECONDS) / self.frame_seconds)
+                self._next_frame = max(
+                    self._next_frame + (late + 1) * self.frame_seconds, now + BETWEEN_FRAMES_SECONDS
+                )
                 place = min(self._place(self.snapshot.generation) + 1 + late, len(self.history) - 1)
                 self.snapshot, self._picks_due = self.history[place], True
             else:
                 self._next_frame = now
-            if self.at_end and "search" not in self.running:
-                self.playing = False
+            if self.at_end and self.stage is Stage.DONE:
+                self.mode = Mode.PAUSED
         if self._picks_due:
             self._update_picks()
-        return self.playing
 
     @property
     def picks(self) -> dict[str, Solution]:
@@ -143,9 +197,8 @@ class Playback(Store):
         return recommendation.confidence if self.selected.id == recommendation.solution.id else None
 
     def select(self, solution: Solution) -> None:
-        self.jobs.pause("search", CLICK_SECONDS)
-        self._following = False
-        self.selected = solution
+        self._jobs.pause("search", CLICK_SECONDS)
+        self.selected = self._chosen = solution
 
     def select_neighbour(self, steps: int) -> None:
         """Walk along the front on screen; positive steps go towards higher values of the first objective."""
@@ -156,11 +209,8 @@ class Playback(Store):
         if self.selected.id in ids:
             place = ids.index(self.selected.id) + steps
         else:
-            place = (
-                bisect_right([each.values[0] for each in front], self.selected.values[0])
-                + steps
-                - (steps > 0)
-            )
+            above = bisect_right([each.values[0] for each in front], self.selected.values[0])
+            place = above + (steps - 1 if steps > 0 else steps)
         self.select(front[int(np.clip(place, 0, len(front) - 1))])
 
     def _update_picks(self) -> None:
@@ -171,20 +221,8 @@ class Playback(Store):
             self.max_min = self.result.max_min
         elif self.null_fronts:
             self.max_min = max_min(self.snapshot.front, self.null_fronts, self.settings)
-        if self._following:
+        if self._chosen is None:
             if self.result is not None and self.at_end:
-                self.selected = self._chooser(self.result) if self._chooser else self.picks["recommended"]
+                self.selected = self._ends_on or self.picks["recommended"]
             else:
                 self.selected = self.picks["max-modularity"]
-
-    def colouring(self, solution: Solution) -> Colouring:
-        """The colours of any partition of the network, the same in every view."""
-        if self.result is not None and self.result is not self._guided_by:
-            self._guided_by, self._guides, self._colourings = self.result, result_guides(self.result), {}
-        if solution.id not in self._colourings:
-            if len(self._colourings) > 1_000:
-                self._colourings = {}
-            colouring = self._colourings[solution.id] = colour_communities(solution.labels, *self._guides)
-            if self.result is None:  # Until there is an answer to match, each partition follows the last.
-                self._guides = (colouring,)
-        return self._colourings[solution.id]

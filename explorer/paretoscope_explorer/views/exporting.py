@@ -4,72 +4,79 @@ from collections.abc import Callable
 from functools import partial
 
 import panel as pn
-from panel.viewable import Viewable
+from panel.viewable import Viewable, Viewer
 
 from paretoscope.writing.exports import EXPORTS, IMAGE_SUFFIXES
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.view import View
+from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import Downloads
 from paretoscope_explorer.plots.on_screen import Printable, plots_on_screen
 from paretoscope_explorer.runtime.jobs import LARGE, once
-from paretoscope_explorer.state import TABS, State
+from paretoscope_explorer.state import State, Tab, watched
+from paretoscope_explorer.views.base import Section
 
 _FILES = {key: export for key, export in EXPORTS.items() if not key.endswith("-plot")}
 _PLOTS = {key: export for key, export in EXPORTS.items() if key not in _FILES}
 
 
-def build(state: State) -> Viewable:
-    unfolded = False
-    plots: list[Printable] = []
-    under_way: set[str] = set()
+class ExportMenu(Section, Viewer):
+    watches = ("result", "positions", "tab")
+    unfolded: bool = watched(False)
+    under_way: frozenset[str] = watched(frozenset())
 
-    def act(action: str) -> None:
-        nonlocal unfolded, plots
-        key, _, suffix = action.partition(":")
-        run = _view(state)
-        if key == "fold":
-            unfolded = not unfolded
-            plots = plots_on_screen(pn.state.curdoc) if unfolded and state.tab != TABS[0] else []
-        elif run is not None and key in EXPORTS and suffix in EXPORTS[key].writers:
-            make(
-                action,
-                f"{run.network.name} {key.removesuffix('-plot')}",
-                partial(EXPORTS[key].writers[suffix], run),
-            )
-        elif key.isdecimal() and int(key) < len(plots) and suffix in IMAGE_SUFFIXES:
-            make(action, plots[int(key)].name, plots[int(key)].writer(suffix))
-        redraw()
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._plots: list[Printable] = []
+        self._downloads, self._menu = Downloads(), Html("", self.handle)
 
-    def make(action: str, name: str, write: Callable[[], bytes]) -> None:
+    def __panel__(self) -> Viewable:
+        return Html(macros("exporting").bar(), menu=self._menu, downloads=self._downloads)
+
+    def on_fold(self) -> None:
+        self.unfolded = not self.unfolded
+        listed = self.unfolded and self.state.tab != Tab.EXPLORE
+        self._plots = plots_on_screen(pn.state.curdoc) if listed else []
+
+    def on_export(self, key: str, suffix: str) -> None:
+        if (view := _view(self.state)) and key in EXPORTS and suffix in EXPORTS[key].writers:
+            name = f"{view.network.name} {key.removesuffix('-plot')}"
+            self._send(f"export:{key}", name, suffix, partial(EXPORTS[key].writers[suffix], view))
+
+    def on_plot(self, place: int, suffix: str) -> None:
+        if suffix in IMAGE_SUFFIXES:
+            plot = item_at(self._plots, place)
+            self._send(f"plot:{place}", plot.name, suffix, plot.writer(suffix))
+
+    def _send(self, line: str, name: str, suffix: str, write: Callable[[], bytes]) -> None:
         def ended(message: str = "") -> None:
-            under_way.discard(action)
+            self.under_way -= {button}
             if message:
-                state.complain(message)
-            redraw()
+                self.state.complain(message)
 
-        under_way.add(action)
-        send = partial(downloads.send, f"{file_stem(name)}.{action.partition(':')[2]}")
-        state.jobs.start(f"export {action}", once(write), send, on_done=ended, on_error=ended, lane=LARGE)
+        button = f"{line}:{suffix}"
+        self.under_way |= {button}
+        send = partial(self._downloads.send, f"{file_stem(name)}.{suffix}")
+        self.state.jobs.start(button, once(write), send, on_done=ended, on_error=ended, lane=LARGE)
 
-    def redraw() -> None:
-        explore_plots = _PLOTS if state.tab == TABS[0] else {}
-        names = [plot.name for plot in plots]
-        ready = _view(state) is not None
-        menu.show(
-            macros("exporting").menu(unfolded, ready, _FILES, explore_plots, names, IMAGE_SUFFIXES, under_way)
+    def redraw(self) -> None:
+        plots = _PLOTS if self.state.tab == Tab.EXPLORE else {}
+        names = [plot.name for plot in self._plots]
+        ready = _view(self.state) is not None
+        self._menu.show(
+            macros("exporting").menu(
+                self.unfolded, ready, _FILES, plots, names, IMAGE_SUFFIXES, self.under_way
+            )
         )
-
-    downloads, menu = Downloads(), Html("", act)
-    state.on(redraw, "result", "positions", "tab")
-    return Html(macros("exporting").bar(), menu=menu, downloads=downloads)
 
 
 def _view(state: State) -> View | None:
-    if state.result is None or state.positions is None:
+    playback, positions, study = state.playback, state.workspace.positions, state.workspace.correlations
+    if playback.result is None or positions is None:
         return None
     # While the search is still playing, the selection is whatever frame happens to show.
-    if state.playing or state.selected is None or state.snapshot is None:
-        return View(state.result, state.result.picks["recommended"], state.positions, state.correlations)
-    generation = None if state.at_end else state.snapshot.generation
-    return View(state.result, state.selected, state.positions, state.correlations, generation)
+    if playback.playing or playback.selected is None or playback.snapshot is None:
+        return View(playback.result, playback.result.picks["recommended"], positions, study)
+    generation = None if playback.at_end else playback.snapshot.generation
+    return View(playback.result, playback.selected, positions, study, generation)

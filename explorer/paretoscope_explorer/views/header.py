@@ -5,13 +5,13 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from paretoscope.compiling import COMPILING, uncompiled
-from paretoscope.network.network import Network
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
 from paretoscope.text import counted
-from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.state import TABS, State
+from paretoscope_explorer.components.html import macros
+from paretoscope_explorer.state import Tab, watched
 from paretoscope_explorer.state.address import query_for
 from paretoscope_explorer.state.built_ins import BUILT_INS, LFR_SIZES, BuiltIn
+from paretoscope_explorer.views.base import HtmlView
 
 COUNTS = {
     "seed": "Seed",
@@ -22,115 +22,123 @@ COUNTS = {
 _OWN = "own"
 
 
-def network_choice(state: State) -> Html:
-    own: Network | None = None  # The user's last network stays in the menu.
+class NetworkChoice(HtmlView):
+    watches = ("workspace", "opening", "running")
 
-    def shown() -> BuiltIn | None:
-        return state.opening if "open" in state.running and state.opening else state.built_in
-
-    def act(action: str) -> None:
-        name, _, value = action.partition(":")
-        current = shown() or BuiltIn()
-        if name == "nodes":
-            state.open(replace(current, nodes=int(value)))
-        elif name == "mixing":
-            state.open(replace(current, mixing=float(value)))
+    def on_network(self, key: str) -> None:
+        if key == _OWN and self.state.own is not None:
+            self.state.switch_to(self.state.own)
         else:
-            state.open(own if own and value == _OWN else replace(current, key=value))
+            self.state.open(replace(self._shown or BuiltIn(), key=key))
 
-    def redraw() -> None:
-        nonlocal own
-        own = state.network if state.built_in is None else own
-        choice = shown()
-        choices = ({_OWN: own.name} if own else {}) | {key: label for key, (label, _) in BUILT_INS.items()}
+    def on_nodes(self, nodes: int) -> None:
+        self.state.open(replace(self._shown or BuiltIn(), nodes=nodes))
+
+    def on_mixing(self, mixing: float) -> None:
+        self.state.open(replace(self._shown or BuiltIn(), mixing=mixing))
+
+    @property
+    def _shown(self) -> BuiltIn | None:
+        state = self.state
+        return state.opening if "open" in state.running and state.opening else state.workspace.built_in
+
+    def render(self) -> str:
+        choice, network, own = self._shown, self.state.workspace.network, self.state.own
+        choices = {_OWN: own.title} if own else {}
+        choices |= {key: label for key, (label, _) in BUILT_INS.items()}
         lfr = choice if choice and choice.key == "lfr" else None
         sizes = {size: f"{size:,} nodes" for size in sorted({*LFR_SIZES, (lfr or BuiltIn()).nodes})}
-        size = (
-            state.network
-            and f"{counted(state.network.n_nodes, 'node')}, {counted(state.network.n_edges, 'edge')}"
-        )
-        view.show(macros("header").network(choices, choice.key if choice else _OWN, size, lfr, sizes))
-
-    view = Html("", act)
-    state.on(redraw, "network", "built_in", "opening", "running")
-    return view
+        size = network and f"{counted(network.n_nodes, 'node')}, {counted(network.n_edges, 'edge')}"
+        return macros("header").network(choices, choice.key if choice else _OWN, size, lfr, sizes)
 
 
-def settings(state: State) -> Html:
-    unfolded = False
+class SettingsMenu(HtmlView):
+    watches = ("settings",)
+    unfolded: bool = watched(False)
 
-    def act(action: str) -> None:
-        nonlocal unfolded
-        name, _, value = action.partition(":")
-        if name == "fold":
-            unfolded = not unfolded
-            redraw()
-        elif name == "reset":
-            now = state.settings
-            state.search(make_settings(now.preset, objectives=now.objectives, seed=now.seed))
-        elif name in COUNTS:
-            state.change(**{name: _number(value, blank=0 if name == "seed" else None)})
-        else:
-            state.change(**{name: value})
+    def on_fold(self) -> None:
+        self.unfolded = not self.unfolded
 
-    def redraw() -> None:
-        changed = state.settings.options().keys() - {"preset", "seed", "objectives"}
-        view.show(macros("header").settings(state.settings, PRESETS, SWITCHES, changed, COUNTS, unfolded))
+    def on_reset(self) -> None:
+        now = self.state.playback.settings
+        self.state.workspace.search(make_settings(now.preset, objectives=now.objectives, seed=now.seed))
 
-    view = Html("", act)
-    state.on(redraw, "settings")
-    return view
+    def on_preset(self, preset: str) -> None:
+        self.state.change(preset=preset)
 
+    def on_switch(self, name: str, choice: str) -> None:
+        if name in SWITCHES:
+            self.state.change(**{name: choice})
 
-def _number(text: str, blank: int | None) -> int | str | None:
-    """What is no whole number goes on as text, for `make_settings` to refuse in its own words."""
-    try:
-        return int(text) if text else blank
-    except ValueError:
-        return text
+    def on_count(self, name: str, number: int | str | None) -> None:
+        """What is no whole number goes on as text, for `make_settings` to refuse in its own words."""
+        if name in COUNTS:
+            self.state.change(**{name: 0 if name == "seed" and number is None else number})
+
+    def render(self) -> str:
+        settings = self.state.playback.settings
+        changed = settings.options().keys() - {"preset", "seed", "objectives"}
+        return macros("header").settings(settings, PRESETS, SWITCHES, changed, COUNTS, self.unfolded)
 
 
-def tabs(state: State) -> Html:
-    view = Html("", lambda name: state.param.update(tab=name) if name in TABS else None)
-    state.on(lambda: view.show(macros("header").tabs(TABS, state.tab)), "tab")
-    return view
+class ThemeSwitch(HtmlView):
+    watches = ("dark",)
+
+    def on_theme(self) -> None:
+        self.state.dark = not self.state.dark
+
+    def render(self) -> str:
+        return macros("header").theme(self.state.dark)
 
 
-def verdict(state: State) -> Html:
-    def redraw() -> None:
-        pieces = macros("header")
+class TabBar(HtmlView):
+    watches = ("tab",)
+
+    def on_tab(self, tab: Tab) -> None:
+        self.state.tab = tab
+
+    def render(self) -> str:
+        return macros("header").tabs(Tab, self.state.tab)
+
+
+class Status(HtmlView):
+    """The verdict, or what it is waiting for."""
+
+    watches = ("result", "stage", "running", "history", "hides_verdict", "tab")
+
+    def on_stop(self) -> None:
+        self.state.stop()
+
+    def render(self) -> str:
+        state, playback, pieces = self.state, self.state.playback, macros("header")
         if "open" in state.running:
-            view.show(pieces.progress("Opening the network…", True))
-        elif state.result is not None:
-            aside = state.verdict_aside and state.tab == "Lessons"
-            view.show("" if aside else pieces.verdict(state.result.verdict))
-        elif "search" not in state.running:
-            view.show(pieces.progress("Stopped before the verdict." if state.network else "", False))
-        elif not state.history and uncompiled():
-            view.show(pieces.progress(COMPILING, True))
-        else:
-            view.show(pieces.progress(f"{state.stage}…", True))
-
-    view = Html("", lambda _: state.stop())
-    state.on(redraw, "result", "stage", "running", "history", "verdict_aside", "tab")
-    return view
+            return pieces.progress("Opening the network…", True)
+        if playback.result is not None:
+            hidden = state.hides_verdict and state.tab == Tab.LESSONS
+            return "" if hidden else pieces.verdict(playback.result.verdict)
+        if "search" not in state.running:
+            return pieces.progress("Stopped before the verdict." if state.workspace.network else "", False)
+        compiling = not playback.history and uncompiled()
+        return pieces.progress(COMPILING if compiling else f"{playback.stage}…", True)
 
 
-def address(state: State) -> Html:
+class Address(HtmlView):
     """Nothing to see: it keeps the address bar up to date."""
 
-    def redraw() -> None:
-        if state.network is not None:
-            lesson = state.lesson if state.tab == "Lessons" else ""
-            query = query_for(state.built_in, state.settings, state.dark, lesson)
-            view.show(Markup('<i data-address="{}"></i>').format(query))
+    watches = ("settings", "dark", "lesson", "tab")
 
-    view = Html()
-    state.on(redraw, "network", "built_in", "settings", "dark", "lesson", "tab")
-    return view
+    def render(self) -> str:
+        state = self.state
+        lesson = state.lesson if state.tab == Tab.LESSONS else ""
+        query = query_for(state.workspace.built_in, state.playback.settings, state.dark, lesson)
+        return Markup('<i data-address="{}"></i>').format(query) if state.workspace.network else ""
 
 
-def message(state: State) -> Html:
-    view = Html("", lambda _: state.complain(""))
-    state.on(lambda: view.show(state.message and macros("header").message(state.message)), "message")
-    return view
+class Message(HtmlView):
+    watches = ("message",)
+
+    def on_dismiss(self) -> None:
+        self.state.message = ""
+
+    def render(self) -> str:
+        return self.state.message and macros("header").message(self.state.message)

@@ -1,20 +1,23 @@
 """Opening the user's own file: the upload, the preview with its report, and saved runs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 from markupsafe import Markup
-from panel.viewable import Viewable
+from panel.viewable import Viewable, Viewer
 
-from paretoscope.errors import InputError
 from paretoscope.reading import Upload
 from paretoscope.reading.options import DELIMITERS, FORMATS
 from paretoscope.writing.saved_runs import is_saved_run, load_run
+from paretoscope_explorer.components.events import StaleEvent, item_at
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import FilePicker
 from paretoscope_explorer.runtime.jobs import LARGE, once
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import State, watched
 from paretoscope_explorer.state.draft import Draft, draft_of
+from paretoscope_explorer.views.base import Section
 
 PREVIEW_COLUMNS = 200
 PARSING: dict[str, tuple[str, dict[Any, str]]] = {
@@ -42,99 +45,111 @@ PARSING: dict[str, tuple[str, dict[Any, str]]] = {
 """For each option of `ParseOptions` with fixed choices, its label and a name for each choice."""
 
 
-def build(state: State) -> Viewable:
-    return _Importer(state).view
-
-
-class _Importer:
+class Importer(Section, Viewer):
     """A file that reads opens at once. The preview unfolds by itself only if there is something to decide."""
 
+    watches = ("workspace",)
+    draft: Draft | None = watched()
+    """What the preview shows."""
+    unfolded: bool = watched(False)
+    advanced: bool = watched(False)
+
     def __init__(self, state: State) -> None:
-        self._state = state
-        self._opened: Draft | None = None
-        self._draft: Draft | None = None
-        """What the preview shows."""
-        self._unfolded = self._advanced = False
+        super().__init__(state)
         hint = "An edge list, matrix, GML, GraphML, GEXF, Pajek, JSON or saved run. Or drop it on the page."
         picker = FilePicker(
             self._received, state.complain, label="Open a file", hint=hint, multiple=True, droppable=True
         )
         node_picker = FilePicker(self._received_nodes, state.complain, label="Choose a file")
-        self._dialog = Html(macros("importing").parked(), self._act, nodes=node_picker)
-        self.view = Html(macros("importing").bar(), picker=picker, dialog=self._dialog)
-        state.on(self._redraw, "network", "built_in")
+        self._dialog = Html(macros("importing").parked(), self.handle, nodes=node_picker)
+        self._bar = Html(macros("importing").bar(), picker=picker, dialog=self._dialog)
+
+    def __panel__(self) -> Viewable:
+        return self._bar
+
+    def on_unfold(self) -> None:
+        self.draft, self.unfolded = self.state.workspace.draft, True
+
+    def on_advanced(self) -> None:
+        self.advanced = not self.advanced
+
+    def on_open(self) -> None:
+        self._open()
+        self.on_close()
+
+    def on_close(self) -> None:
+        self.state.jobs.stop("preview")
+        self.draft, self.unfolded = None, False
+
+    def on_flag(self, name: Literal["drop_negative", "largest_component"]) -> None:
+        self._preview(replace(self._shown, **{name: not getattr(self._shown, name)}))  # type: ignore[arg-type]
+
+    def on_weight(self, place: int | None) -> None:
+        self._preview(replace(self._shown, weight=_choice(_weights(self._shown), place) or False))
+
+    def on_end(self, end: Literal["source", "target"], place: int) -> None:
+        column = item_at(_columns(self._shown), place)
+        assert self._shown.raw is not None
+        source, target = self._shown.raw.report.columns
+        # Choosing the other end's column swaps the two.
+        if end == "source":
+            ends = column, source if column == target else target
+        else:
+            ends = target if column == source else source, column
+        self._preview(self._shown.reparsed(columns=ends))
+
+    def on_parsing(self, option: str, place: int | None) -> None:
+        if option in PARSING:
+            self._preview(self._shown.reparsed(**{option: _choice(PARSING[option][1], place)}))
+
+    def on_sheet(self, place: int | None) -> None:
+        if self._shown.raw is not None:
+            self._preview(self._shown.reparsed(sheet=_choice(self._shown.raw.sheets, place)))
+
+    def on_no_nodes(self) -> None:
+        self._preview(replace(self._shown, nodes=None))
+
+    @property
+    def _shown(self) -> Draft:
+        if self.draft is None:
+            raise StaleEvent
+        return self.draft
 
     def _received(self, files: list[Upload]) -> None:
-        self._state.complain("")
-        self._fold()
+        jobs, self.state.message = self.state.jobs, ""
+        self.on_close()
         if is_saved_run(files[0]):
-            self._state.jobs.start("open", once(load_run, files[0]), self._state.reopen, lane=LARGE)
+            jobs.start("open", once(load_run, files[0]), self.state.reopen, lane=LARGE)
         else:
-            self._state.jobs.start(
-                "open", once(lambda: draft_of(files).evaluated()), self._first_read, lane=LARGE
-            )
+            jobs.start("open", once(lambda: draft_of(files).evaluated()), self._first_read, lane=LARGE)
 
     def _first_read(self, draft: Draft) -> None:
-        self._draft, self._unfolded, self._advanced = draft, draft.needs_a_look, draft.raw is None
+        self.draft, self.unfolded, self.advanced = draft, draft.needs_a_look, draft.raw is None
         self._open()
-        self._redraw()
 
     def _open(self) -> None:
-        draft = self._draft
-        if draft is not None and draft.network is not None and draft.network is not self._state.network:
-            self._opened = draft
-            self._state.open(draft.network)
+        draft = self.draft
+        if draft and draft.network is not None and draft.network is not self.state.workspace.network:
+            self.state.open(draft.network, draft=draft)
 
     def _received_nodes(self, files: list[Upload]) -> None:
-        if self._draft is not None:
-            self._preview(replace(self._draft, nodes=files[0]))
+        if self.draft is not None:
+            self._preview(replace(self.draft, nodes=files[0]))
 
     def _preview(self, draft: Draft) -> None:
-        def evaluated(outcome: Draft) -> None:
-            self._state.jobs.stop("preview")
-            self._draft = outcome
-            self._redraw()
+        self.draft = replace(draft, network=None, error="")
+        self.state.jobs.start("preview", once(draft.evaluated), partial(setattr, self, "draft"), lane=LARGE)
 
-        self._draft = replace(draft, network=None, error="")
-        self._state.jobs.start("preview", once(draft.evaluated), evaluated, lane=LARGE)
-        self._redraw()
-
-    def _fold(self) -> None:
-        self._state.jobs.stop("preview")
-        self._draft, self._unfolded = None, False
-        self._redraw()
-
-    def _act(self, action: str) -> None:
-        name, _, value = action.partition(":")
-        if name == "unfold":
-            self._draft, self._unfolded = self._opened, True
-            self._redraw()
-        elif name == "advanced":
-            self._advanced = not self._advanced
-            self._redraw()
-        elif name in ("open", "close"):
-            if name == "open":
-                self._open()
-            self._fold()
-        elif self._draft is not None:
-            try:
-                self._preview(_changed(self._draft, name, value))
-            except InputError as error:
-                self._state.complain(str(error))
-
-    def _redraw(self) -> None:
-        state, draft = self._state, self._draft
-        if self._opened is not None and self._opened.network is not state.network:
-            self._opened = None  # Lets go of the file's bytes.
-        pieces = macros("importing")
-        content = pieces.summary(state.network) if state.network and state.built_in is None else Markup()
-        if self._unfolded and draft is not None:
-            is_open = draft.network is state.network
+    def redraw(self) -> None:
+        network, draft, pieces = self.state.workspace.network, self.draft, macros("importing")
+        content = pieces.summary(network) if network and self.state.workspace.built_in is None else Markup()
+        if self.unfolded and draft is not None:
+            is_open = draft.network is network
             content += pieces.preview(
-                draft, _columns(draft), _weights(draft), PARSING, self._advanced, is_open
+                draft, _columns(draft), _weights(draft), PARSING, self.advanced, is_open
             )
-        elif self._unfolded and state.network is not None:
-            content += pieces.report_only(state.network)
+        elif self.unfolded and network is not None:
+            content += pieces.report_only(network)
         self._dialog.show(content + pieces.parked())
 
 
@@ -146,31 +161,6 @@ def _weights(draft: Draft) -> list[str]:
     return [] if draft.raw is None else list(draft.raw.edge_columns)[:PREVIEW_COLUMNS]
 
 
-def _changed(draft: Draft, name: str, value: str) -> Draft:
-    """Menus send the place of their choice, counted from 1, with 0 for "automatic" or "none"."""
-
-    def chosen(choices: list) -> Any:
-        return dict(enumerate(choices, 1)).get(int(value) if value.isdecimal() else 0)
-
-    if name == "drop_negative":
-        return replace(draft, drop_negative=not draft.drop_negative)
-    if name == "largest_component":
-        return replace(draft, largest_component=not draft.largest_component)
-    if name == "weight":
-        return replace(draft, weight=chosen(_weights(draft)) or False)
-    if name in ("source", "target") and draft.raw is not None and (column := chosen(_columns(draft))):
-        old = draft.raw.report.columns
-        # Choosing the other end's column swaps the two.
-        ends = (
-            old[::-1]
-            if column == old[name == "source"]
-            else (column, old[1])
-            if name == "source"
-            else (old[0], column)
-        )
-        return draft.reparsed(columns=ends)
-    if name in PARSING:
-        return draft.reparsed(**{name: chosen(list(PARSING[name][1]))})
-    if name == "sheet" and draft.raw is not None:
-        return draft.reparsed(sheet=chosen(list(draft.raw.sheets)))
-    return replace(draft, nodes=None) if name == "no-nodes" else draft
+def _choice(choices: Iterable[Any], place: int | None) -> Any:
+    """A menu's blank stands for "automatic" or "none"."""
+    return None if place is None else item_at(choices, place)

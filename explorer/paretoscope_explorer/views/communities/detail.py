@@ -4,58 +4,42 @@ import numpy as np
 
 from paretoscope.communities.profile import Profile, attribute_codes
 from paretoscope.network.build import subnetwork
-from paretoscope.network.network import Network
-from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.plots import shading
-from paretoscope_explorer.views.communities.inspection import Inspection
-from paretoscope_explorer.views.detour import Bookmark
+from paretoscope_explorer.views.communities.inspection import InspectionView
 
 MOST_NAMED = 60
 FEW = 8
+DOUBTFUL_BELOW = 0.9
 
 
-def detail(inspection: Inspection) -> Html:
-    state = inspection.state
-    trail: list[tuple[Bookmark, Network]] = []
-    """Where each step down came from, and the network that it led to."""
+class Detail(InspectionView):
+    watches = ("result",)
 
-    def act(action: str) -> None:
-        profile, community = inspection.profile, inspection.community
-        if action == "explore":
-            if profile is not None and community is not None and profile.inner_edges[community]:
-                name = f"Community {community} of {profile.network.name}"
-                part = subnetwork(profile.network, profile.members(community), name)
-                trail.append((Bookmark.of(state), part))
-                state.open(part, state.settings, play=False)
-        elif action == "back":
-            if trail:
-                trail.pop()[0].return_to(state)
-        else:
-            inspection.act(action)
+    def on_explore(self) -> None:
+        state, profile, community = self.state, self.inspection.profile, self.inspection.community
+        if profile is not None and community is not None and profile.inner_edges[community]:
+            name = f"Community {community} of {profile.network.name}"
+            part = subnetwork(profile.network, profile.members(community), name)
+            state.open(part, state.playback.settings, play=False, parent=state.workspace)
 
-    def draw() -> None:
+    def on_back(self) -> None:
+        if self.state.workspace.parent is not None:
+            self.state.switch_to(self.state.workspace.parent)
+
+    def render(self) -> str:
+        inspection, workspace = self.inspection, self.state.workspace
         pieces, profile = macros("community"), inspection.profile
-        if trail and trail[-1][1] is not state.network:
-            trail.clear()
-        parent = trail[-1][0].network.name if trail else None
+        parent = workspace.parent and workspace.parent.title
         if profile is None or inspection.solution is None:
-            view.show(pieces.waiting(parent))
-            return
-        colours = state.colouring(inspection.solution).of_communities
+            return pieces.waiting(parent)
+        colours = workspace.colouring(inspection.solution).of_communities
         if inspection.node is not None:
-            view.show(pieces.node(profile, colours, **_node(profile, inspection.node)))
-        elif inspection.community is not None:
-            view.show(
-                pieces.community(
-                    profile, colours, **_community(profile, inspection.community, inspection.attribute)
-                )
-            )
-        else:
-            view.show(pieces.partition(profile, colours, parent, **_partition(profile)))
-
-    view = Html("", act)
-    inspection.on(draw, "result")
-    return view
+            return pieces.node(profile, colours, **_node(profile, inspection.node))
+        if inspection.community is not None:
+            facts = _community(profile, inspection.community, inspection.attribute)
+            return pieces.community(profile, colours, **facts)
+        return pieces.partition(profile, colours, parent, **_partition(profile))
 
 
 def _partition(profile: Profile) -> dict[str, object]:
@@ -65,7 +49,7 @@ def _partition(profile: Profile) -> dict[str, object]:
     return {
         "median": float(np.median(profile.sizes)),
         "bridges": bridges[profile.outside[bridges] > 0],
-        "doubtful": doubtful[confidence[doubtful] < 0.9],
+        "doubtful": doubtful[confidence[doubtful] < DOUBTFUL_BELOW],
     }
 
 

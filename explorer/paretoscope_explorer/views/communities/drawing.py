@@ -1,6 +1,6 @@
 """The network or its map of communities, coloured as the user chooses."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -15,78 +15,81 @@ from paretoscope_explorer.plots.bubbles import BubblePlot
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.plots.shading import Categories, Scale
 from paretoscope_explorer.runtime.jobs import lane_for, once
-from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.state import watched
+from paretoscope_explorer.views.communities.inspection import Inspection, InspectionSection
 
 FADED = 0.16
+RINGED_SHARE = 0.005
 
 
-class Drawing:
+class Drawing(InspectionSection):
+    watches = ("positions", "dark", "result")
+    mode: str = watched("nodes")
+    colour_by: str = watched("community")
+    zooming: bool = watched(False)
+
     def __init__(self, inspection: Inspection) -> None:
-        self._inspection, self._state = inspection, inspection.state
-        self._mode, self._colour_by = "nodes", "community"
-        self._zooming = False
+        super().__init__(inspection)
         self._zoomed_to: Any = None
         self._map: BubbleMap | None = None
         self._mapped: tuple[object, object] = None, None
-        self._nodes = NetworkPlot(self._state.jobs, "Communities")
-        self._nodes.on_tap(inspection.focus_node)
-        self._bubbles = BubblePlot("Community map", inspection.focus)
+        self._nodes = NetworkPlot(self.state.jobs, "Communities")
+        self._nodes.on_tap(inspection.on_node)
+        self._bubbles = BubblePlot("Community map", inspection.on_community)
         reveal(self._bubbles.pane, False)
-        self._controls, self._legend = Html("", self._act), Html("", self._act)
+        self._controls, self._legend = Html("", self.handle), Html("", self.handle)
         self.parts = {
             "controls": self._controls,
             "nodes": self._nodes.pane,
             "map": self._bubbles.pane,
             "legend": self._legend,
         }
-        self._redraw = inspection.on(self._draw, "positions", "dark", "result")
 
-    def _act(self, action: str) -> None:
-        name, _, value = action.partition(":")
-        if name == "mode":
-            self._mode = value
-        elif name == "zoom":
-            self._zooming = not self._zooming
-        else:
-            self._colour_by = value
-            if value.startswith("values:"):
-                self._inspection.use_attribute(value.removeprefix("values:"))
-        self._redraw()
+    def on_mode(self, mode: Literal["nodes", "map"]) -> None:
+        self.mode = mode
 
-    def _draw(self) -> None:
-        profile, pieces = self._inspection.profile, macros("communities")
+    def on_zoom(self) -> None:
+        self.zooming = not self.zooming
+
+    def on_colour(self, choice: str) -> None:
+        self.colour_by = choice
+        if choice.startswith("values:"):
+            self.inspection.coloured_by = choice.removeprefix("values:")
+
+    def redraw(self) -> None:
+        profile, pieces = self.inspection.profile, macros("communities")
         choices = _choices(profile)
-        colour_by = self._colour_by if self._colour_by in choices else "community"
-        self._controls.show(pieces.controls(self._mode, choices, colour_by))
-        reveal(self._nodes.pane, self._mode == "nodes")
-        reveal(self._bubbles.pane, self._mode == "map")
-        solution = self._inspection.solution
+        colour_by = self.colour_by if self.colour_by in choices else "community"
+        self._controls.show(pieces.controls(self.mode, choices, colour_by))
+        reveal(self._nodes.pane, self.mode == "nodes")
+        reveal(self._bubbles.pane, self.mode == "map")
+        solution = self.inspection.solution
         shade = (
             None
             if profile is None or solution is None
-            else _shade(profile, colour_by, self._state.colouring(solution))
+            else _shade(profile, colour_by, self.state.workspace.colouring(solution))
         )
-        if self._mode == "nodes":
+        if self.mode == "nodes":
             self._draw_nodes(profile, shade)
         else:
             self._draw_map(profile, shade)
-        left_out = self._mode == "map" and profile is not None and len(profile.sizes) > MOST_BUBBLES
+        left_out = self.mode == "map" and profile is not None and len(profile.sizes) > MOST_BUBBLES
         self._legend.show(
             pieces.legend(
                 categories=shade if isinstance(shade, Categories) else None,
                 scale=shade if isinstance(shade, Scale) else None,
-                mode=self._mode,
+                mode=self.mode,
                 most=MOST_BUBBLES if left_out else None,
-                focused=self._inspection.community is not None,
-                zooming=self._zooming,
-                laying_out=self._state.positions is None,
+                focused=self.inspection.community is not None,
+                zooming=self.zooming,
+                laying_out=self.state.workspace.positions is None,
             )
         )
 
     def _draw_nodes(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
-        inspection, state = self._inspection, self._state
-        self._nodes.show(state.network, state.positions, state.dark)
-        if profile is None or inspection.solution is None or state.positions is None:
+        inspection, state = self.inspection, self.state
+        self._nodes.show(state.workspace.network, state.workspace.positions, state.dark)
+        if profile is None or inspection.solution is None or state.workspace.positions is None:
             return
         opacity, members = None, None
         if inspection.community is not None:
@@ -98,31 +101,33 @@ class Drawing:
         elif isinstance(shade, Scale):
             self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes)
         else:
-            colouring = state.colouring(inspection.solution)
+            colouring = state.workspace.colouring(inspection.solution)
             self._nodes.paint(colouring, opacity=opacity, confidence=profile.node_confidence)
         # In a large drawing a few dots are easy to miss, so a small community is ringed too.
-        speck = members is not None and len(members) < profile.network.n_nodes / 200 and not self._zooming
+        speck = (
+            members is not None and len(members) < profile.network.n_nodes * RINGED_SHARE and not self.zooming
+        )
         marked = members if speck else [] if inspection.node is None else [inspection.node]
         self._nodes.mark(np.array(marked, int))
-        wanted: Any = members if self._zooming else None
+        wanted: Any = members if self.zooming else None
         if not np.array_equal(wanted, self._zoomed_to):
             self._zoomed_to = wanted
             self._nodes.zoom_to(wanted)
 
     def _draw_map(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
-        inspection, state = self._inspection, self._state
-        if profile is None or inspection.solution is None or state.positions is None:
+        inspection, state = self.inspection, self.state
+        if profile is None or inspection.solution is None or state.workspace.positions is None:
             self._bubbles.show(None, [], [], [], None, state.dark)
             return
-        if self._mapped[0] is not profile or self._mapped[1] is not state.positions:
-            self._mapped, self._map = (profile, state.positions), None
-            steps = once(bubble_map, profile, state.positions)
+        if self._mapped[0] is not profile or self._mapped[1] is not state.workspace.positions:
+            self._mapped, self._map = (profile, state.workspace.positions), None
+            steps = once(bubble_map, profile, state.workspace.positions)
             state.jobs.start("map", steps, self._hear_map, lane=lane_for(profile.network.n_edges))
         if self._map is None:
             return
         sizes = profile.sizes[:MOST_BUBBLES].tolist()
         notes = [f"Community {number}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
-        colours = state.colouring(inspection.solution).of_communities
+        colours = state.workspace.colouring(inspection.solution).of_communities
         if isinstance(shade, Categories):
             commonest = profile.commonest(shade.colouring.labels)[0]
             colours = np.array([*shade.colouring.of_communities, NO_COMMUNITY])[commonest].tolist()
@@ -141,7 +146,7 @@ class Drawing:
 
     def _hear_map(self, bubbles: BubbleMap) -> None:
         self._map = bubbles
-        self._redraw()
+        self.ask_for_redraw()
 
 
 def _choices(profile: Profile | None) -> dict[str, str]:

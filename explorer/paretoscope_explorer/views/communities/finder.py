@@ -5,41 +5,45 @@ from functools import lru_cache
 import numpy as np
 
 from paretoscope.communities.finding import NodeFinder
+from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.state import watched
+from paretoscope_explorer.views.communities.inspection import Inspection, InspectionSection
 
 MOST_MATCHES = 8
 
 
-def finder(inspection: Inspection) -> dict[str, Html]:
-    finder_for = lru_cache(1)(NodeFinder)
-    wanted = ""
+class Finder(InspectionSection):
+    wanted: str = watched("")
 
-    def matches() -> np.ndarray:
-        return finder_for(inspection.profile.network).find(wanted) if inspection.profile else np.empty(0, int)
+    def __init__(self, inspection: Inspection) -> None:
+        super().__init__(inspection)
+        self._finder_for = lru_cache(1)(NodeFinder)
+        self._results = Html("", self.handle)
+        # Apart from its results, because drawing the box again would take the text from under the typist.
+        self.parts = {"search": Html(macros("communities").search(), self.handle), "matches": self._results}
 
-    def act(action: str) -> None:
-        nonlocal wanted
-        name, _, value = action.partition(":")
-        if name == "node":
-            inspection.act(action)
-        elif name == "first":
-            if not len(found := matches()):
-                return
-            inspection.focus_node(int(found[0]))
-        wanted = value.strip() if name == "find" else ""
-        redraw()
+    def on_find(self, text: str) -> None:
+        self.wanted = text.strip()
 
-    def draw() -> None:
-        if not wanted or inspection.profile is None or inspection.solution is None:
-            results.show("")
+    def on_first(self) -> None:
+        self.on_node(int(item_at(self._matches()[:1], 0)))
+
+    def on_node(self, node: int) -> None:
+        self.inspection.on_node(node)
+        self.on_close()
+
+    def on_close(self) -> None:
+        self.wanted = ""
+
+    def _matches(self) -> np.ndarray:
+        profile = self.inspection.profile
+        return self._finder_for(profile.network).find(self.wanted) if profile else np.empty(0, int)
+
+    def redraw(self) -> None:
+        profile, solution = self.inspection.profile, self.inspection.solution
+        if not self.wanted or profile is None or solution is None:
+            self._results.show("")
             return
-        found, colours = matches(), inspection.state.colouring(inspection.solution).of_communities
-        results.show(
-            macros("communities").matches(found[:MOST_MATCHES], len(found), inspection.profile, colours)
-        )
-
-    results = Html("", act)
-    redraw = inspection.on(draw)
-    # Apart from its results, because drawing the box again would take the text from under the typist.
-    return {"search": Html(macros("communities").search(), act), "matches": results}
+        found, colours = self._matches(), self.state.workspace.colouring(solution).of_communities
+        self._results.show(macros("communities").matches(found[:MOST_MATCHES], len(found), profile, colours))

@@ -1,6 +1,7 @@
 """The alluvial view: along the front, or between any two partitions or known groups."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -17,67 +18,71 @@ from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots.alluvial import AlluvialPlot
 from paretoscope_explorer.plots.shading import value_text
 from paretoscope_explorer.runtime.jobs import lane_for, once
-from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.state import watched
+from paretoscope_explorer.views.communities.inspection import Inspection, InspectionSection
 
 Subject = Solution | str
 """A partition, or the name of a categorical attribute."""
 
 
-class Flows:
+class Flows(InspectionSection):
+    watches = ("snapshot", "peers", "result", "pins", "dark")
+    mode: str = watched("front")
+    sides: dict[str, str] = watched({"left": "selected", "right": ""})
+
     def __init__(self, inspection: Inspection) -> None:
-        self._inspection, self._state = inspection, inspection.state
-        self._mode = "front"
-        self._sides = {"left": "selected", "right": ""}
+        super().__init__(inspection)
         self._subjects: list[Subject] = []
         self._front: Sequence[Solution] = ()
         self._spread: list[Solution] = []
         self._asked: object = None
         self._plot = AlluvialPlot("Splits and merges", self._picked)
-        self._controls, self._caption = Html("", self._act), Html()
+        self._controls, self._caption = Html("", self.handle), Html()
         self.parts = {
             "flow_controls": self._controls,
             "flows": self._plot.pane,
             "flow_caption": self._caption,
         }
-        self._redraw = inspection.on(self._draw, "snapshot", "references", "result", "pins", "dark")
 
-    def _act(self, action: str) -> None:
-        name, _, value = action.partition(":")
-        if name == "mode":
-            self._mode = value
-        else:
-            self._sides[name] = value
-        self._redraw()
+    def on_mode(self, mode: Literal["front", "pair"]) -> None:
+        self.mode = mode
+
+    def on_side(self, side: Literal["left", "right"], subject: str) -> None:
+        self.sides = self.sides | {side: subject}
 
     def _picked(self, column: int, label: int | None) -> None:
         subject = self._subjects[column] if column < len(self._subjects) else None
         if self._is_selected(subject):
-            self._inspection.focus(label)
-        elif isinstance(subject, Solution) and self._mode == "front":
-            self._state.select(subject)
+            self.inspection.on_community(label)
+        elif isinstance(subject, Solution) and self.mode == "front":
+            self.state.playback.select(subject)
 
     def _is_selected(self, subject: Subject | None) -> bool:
-        solution = self._inspection.solution
+        solution = self.inspection.solution
         return isinstance(subject, Solution) and solution is not None and subject.id == solution.id
 
-    def _draw(self) -> None:
-        solution, snapshot, pieces = self._inspection.solution, self._state.snapshot, macros("communities")
+    def redraw(self) -> None:
+        solution, snapshot, pieces = (
+            self.inspection.solution,
+            self.state.playback.snapshot,
+            macros("communities"),
+        )
         if solution is None or snapshot is None:
-            self._state.jobs.stop("flows")
+            self.state.jobs.stop("flows")
             self._asked, self._subjects = None, []
             self._plot.clear()
             self._caption.show("")
-            self._controls.show(pieces.flow_controls(self._mode, {}, {}))
+            self._controls.show(pieces.flow_controls(self.mode, {}, {}))
             return
-        options = self._options(solution, snapshot.front) if self._mode == "pair" else {}
+        options = self._options(solution, snapshot.front) if self.mode == "pair" else {}
         usual = next((key for key in options if key.startswith("groups:")), "Max-Min")
         sides = {
-            side: next(key for key in (self._sides[side], default, "selected") if key in options)
+            side: next(key for key in (self.sides[side], default, "selected") if key in options)
             for side, default in (("left", "selected"), ("right", usual))
             if options
         }
         self._controls.show(
-            pieces.flow_controls(self._mode, {key: text for key, (text, _) in options.items()}, sides)
+            pieces.flow_controls(self.mode, {key: text for key, (text, _) in options.items()}, sides)
         )
         if options:
             self._subjects = [options[key][1] for key in sides.values()]
@@ -90,10 +95,10 @@ class Flows:
 
     def _options(self, selected: Solution, front: Sequence[Solution]) -> dict[str, tuple[str, Subject]]:
         options: dict[str, tuple[str, Subject]] = {"selected": ("Selected", selected)}
-        options |= {name: (name, each) for name, each in self._inspection.named_partitions.items()}
+        options |= {name: (name, each) for name, each in self.inspection.named_partitions.items()}
         options |= {f"groups:{name}": (f"Known: {name}", name) for name in selected.network.known_groups}
         fronts = {"Point": front} | {
-            f"Pin {n}, point": pin.front for n, pin in enumerate(self._state.pins, 1)
+            f"Pin {n}, point": pin.front for n, pin in enumerate(self.state.workspace.pins, 1)
         }
         for prefix, points in fronts.items():
             for place, each in enumerate(points, 1):
@@ -101,9 +106,9 @@ class Flows:
         return options
 
     def _show(self, network: Network, subjects: list[Subject]) -> None:
-        state = self._state
+        state = self.state
         anchor = next((place for place, each in enumerate(subjects) if self._is_selected(each)), 0)
-        focus = self._inspection.community if self._is_selected(subjects[anchor]) else None
+        focus = self.inspection.community if self._is_selected(subjects[anchor]) else None
         columns = [self._column(network, subject) for subject in subjects]
         crowded = columns[anchor].labels.max() >= MOST_FOLLOWED
         asked = (
@@ -111,7 +116,7 @@ class Flows:
             anchor,
             crowded and focus,
             state.dark,
-            state.result,
+            state.playback.result,
             [each.subtitle for each in columns],
         )
         self._plot.highlight(focus)
@@ -125,15 +130,15 @@ class Flows:
             return
 
         def heard(outcome: tuple[Alluvial, float | None]) -> None:
-            if network is not state.network:
+            if network is not state.workspace.network:
                 return
             self._plot.show(
                 outcome[0], columns, anchor, self._colouring(subjects[anchor], columns[anchor]), state.dark
             )
             self._caption.show(
-                macros("communities").flow_caption(*outcome, columns[anchor], focus, self._mode)
+                macros("communities").flow_caption(*outcome, columns[anchor], focus, self.mode)
             )
-            self._redraw()
+            self.ask_for_redraw()
 
         steps = once(_compare, columns, anchor, focus or 0)
         state.jobs.start("flows", steps, heard, lane=lane_for(network.n_edges))
@@ -143,16 +148,18 @@ class Flows:
             codes, values = attribute_codes(network, subject)
             names = [value_text(value) for value in values]
             return Column(codes[: network.n_linked], counted(len(names), "known group"), subject, names)
-        names = [name for name, each in self._inspection.named_partitions.items() if each.id == subject.id]
+        names = [name for name, each in self.inspection.named_partitions.items() if each.id == subject.id]
         return Column(
             subject.labels,
             communities(subject),
-            names[0] if names else "Selected" * self._is_selected(subject),
+            names[0] if names else "Selected" if self._is_selected(subject) else "",
         )
 
     def _colouring(self, subject: Subject, column: Column) -> Colouring:
         return (
-            colour_communities(column.labels) if isinstance(subject, str) else self._state.colouring(subject)
+            colour_communities(column.labels)
+            if isinstance(subject, str)
+            else self.state.workspace.colouring(subject)
         )
 
 
@@ -160,6 +167,5 @@ def _compare(columns: Sequence[Column], anchor: int, focus: int) -> tuple[Alluvi
     """The diagram, and for two columns their AMI over the nodes that both label."""
     labels = np.array([column.labels for column in columns])
     both = labels[:, (labels >= 0).all(axis=0)]
-    return alluvial(list(labels), anchor, focus), agreement(*both).ami if len(
-        both
-    ) == 2 and both.size else None
+    ami = agreement(*both).ami if len(both) == 2 and both.size else None
+    return alluvial(list(labels), anchor, focus), ami

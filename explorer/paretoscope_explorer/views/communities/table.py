@@ -12,69 +12,64 @@ from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import Downloads
 from paretoscope_explorer.plots.shading import value_text
 from paretoscope_explorer.runtime.jobs import once
-from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.state import watched
+from paretoscope_explorer.views.communities.inspection import Inspection, InspectionSection, InspectionView
 
 PAGE = 50
 HIGH_FIRST = ("size", "density", "share")
 """The other columns sort upwards at the first click."""
 
 
-def partition_choice(inspection: Inspection) -> Html:
-    state, asked = inspection.state, ""
+class PartitionChoice(InspectionView):
+    watches = ("peers", "result", "max_min")
+    asked: str = watched("")
+    """Several names often stand for one partition."""
 
-    def act(action: str) -> None:
-        nonlocal asked
-        name, _, value = action.partition(":")
-        if name == "step":
-            state.select_neighbour(int(value))
-        elif value in inspection.named_partitions:
-            asked = value  # Several names often stand for one partition.
-            state.select(inspection.named_partitions[value])
+    def on_step(self, steps: int) -> None:
+        self.state.playback.select_neighbour(steps)
 
-    def redraw() -> None:
-        named, solution = inspection.named_partitions, inspection.solution
+    def on_partition(self, name: str) -> None:
+        if solution := self.inspection.named_partitions.get(name):
+            self.asked = name
+            self.state.playback.select(solution)
+
+    def render(self) -> str:
+        named, solution = self.inspection.named_partitions, self.inspection.solution
         names = [name for name, each in named.items() if solution is not None and each.id == solution.id]
-        chosen = asked if asked in names else next(iter(names), "")
+        chosen = self.asked if self.asked in names else next(iter(names), "")
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
-        view.show(macros("communities").partition(solution, options, chosen))
-
-    view = Html("", act)
-    inspection.on(redraw, "references", "result", "max_min")
-    return view
+        return macros("communities").partition(solution, options, chosen)
 
 
-class Table:
+class Table(InspectionSection):
+    watches = ("result",)
+
     def __init__(self, inspection: Inspection) -> None:
-        self._inspection = inspection
+        super().__init__(inspection)
         self._sort, self._descending, self._page = "size", True, 0
         self._frame = pd.DataFrame()
         self._made_from: tuple[Profile | None, str | None] = None, None
         self._revealed: int | None = None
-        self._rows, self._pager = Html("", self._act), Html("", self._act)
+        self._rows, self._pager = Html("", self.handle), Html("", self.handle)
         self._downloads = Downloads()
         self.parts = {"table": self._rows, "pager": self._pager, "downloads": self._downloads}
-        self._redraw = inspection.on(self._draw, "result")
 
-    def _act(self, action: str) -> None:
-        name, _, value = action.partition(":")
-        if name == "sort":
-            self._descending = not self._descending if value == self._sort else value in HIGH_FIRST
-            self._sort, self._page = value, 0
-        elif name == "page":
-            self._page += int(value)
-        elif name == "csv":
-            self._export()
-        else:
-            self._inspection.act(action)
-        self._redraw()
+    def on_sort(self, column: str) -> None:
+        self._descending = not self._descending if column == self._sort else column in HIGH_FIRST
+        self._sort, self._page = column, 0
+        self.ask_for_redraw()
 
-    def _export(self) -> None:
+    def on_page(self, steps: int) -> None:
+        self._page += steps
+        self.ask_for_redraw()
+
+    def on_csv(self) -> None:
         profile, attribute = self._made_from
         if profile is not None:
             order = self._sorted().index
             steps = once(lambda: csv_bytes(profile.table(attribute).loc[order]))
             send = partial(self._downloads.send, f"{file_stem(profile.network.name)}-communities.csv")
-            self._inspection.state.jobs.start("export communities", steps, send)
+            self.inspection.state.jobs.start("export communities", steps, send)
 
     def _sorted(self) -> pd.DataFrame:
         """Hubs and bridges go by the name of the first."""
@@ -83,8 +78,8 @@ class Table:
             keys = pd.Series(profile.network.names[keys]).where(keys >= 0)
         return self._frame.loc[keys.sort_values(ascending=not self._descending, kind="stable").index]
 
-    def _draw(self) -> None:
-        inspection, pieces = self._inspection, macros("communities")
+    def redraw(self) -> None:
+        inspection, pieces = self.inspection, macros("communities")
         profile, attribute = inspection.profile, inspection.attribute
         if profile is None or inspection.solution is None:
             self._rows.show(pieces.waiting())
@@ -105,7 +100,7 @@ class Table:
             pieces.table(
                 rows=rows[first : first + PAGE].itertuples(),
                 profile=profile,
-                colours=inspection.state.colouring(inspection.solution).of_communities,
+                colours=inspection.state.workspace.colouring(inspection.solution).of_communities,
                 attribute=attribute,
                 value_text=value_text,
                 sort=self._sort,

@@ -9,7 +9,7 @@ from paretoscope_explorer.state import State
 from paretoscope_explorer.views.compare import setup
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.findings import Focus, Question, find
-from paretoscope_explorer.views.compare.outcome import outcome
+from paretoscope_explorer.views.compare.outcome import Outcome
 from paretoscope_explorer.views.compare.plan import WARM_POOL
 
 
@@ -22,14 +22,13 @@ def warm_up() -> None:
 
 def build(state: State) -> Viewable:
     contest = Contest(state)
-    controls, progress = setup.run_bar(contest)
     tab = Html(
         macros("compare").tab(),
-        source=setup.source_choice(contest),
-        form=setup.form(contest),
-        controls=controls,
-        progress=progress,
-        **outcome(contest),
+        source=setup.SourceChoice(contest),
+        form=setup.Form(contest),
+        controls=setup.RunControls(contest),
+        progress=setup.StudyProgress(contest),
+        **Outcome(contest).parts,
     )
     tab.sizing_mode = "stretch_both"
     return tab

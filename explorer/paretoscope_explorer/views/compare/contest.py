@@ -1,9 +1,11 @@
 """What the tab knows. Its views read the values, call the methods and ask to be redrawn."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+
+import param
 
 from paretoscope.comparison.files import RunsFile
 from paretoscope.errors import InputError
@@ -12,38 +14,36 @@ from paretoscope.reading import Upload, read
 from paretoscope.studies.journal import Journal
 from paretoscope.studies.results import Results
 from paretoscope_explorer.runtime.jobs import LARGE, WAITING, once
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import State, Tab, watched
+from paretoscope_explorer.views.base import HtmlView, Section
 from paretoscope_explorer.views.compare.findings import Findings, Focus, Question, find
 from paretoscope_explorer.views.compare.plan import Held, Plan, run_plan
 
-TAB = "Compare algorithms"
 STUDY, RANKING, READING = "compare-study", "compare-ranking", "compare-reading"
 REFRESH_SECONDS = 1.5
 """Between two rankings of a study under way."""
 
 
-class Contest:
+class Contest(param.Parameterized):
+    plan: Plan = watched(Plan())
+    uploading: bool = watched(False)
+    """Whether the runs come from a file, and not from a study."""
+    file_name: str = watched("")
+    held: Held | None = watched()
+    results: Results | None = watched()
+    findings: Findings | None = watched()
+
     def __init__(self, state: State) -> None:
+        super().__init__()
         self.state = state
-        self.plan = Plan()
-        self.uploading = False
-        """Whether the runs come from a file, and not from a study."""
-        self.file_name = ""
-        self.held: Held | None = None
-        self.results: Results | None = None
-        self.findings: Findings | None = None
         self._journal = Journal()
         self._questions: dict[bool, Question] = {}
         self._focus = Focus()
         self._ranked_at = 0.0
         self._studied: Network | None = None
         self._asked = False
-        self._asks: list[Callable[[], None]] = []
-        state.on(self._follow_network, "network", tab=TAB)
-        state.on(self._rank, "dark", tab=TAB)
-
-    def on_change(self, redraw: Callable[[], object]) -> None:
-        self._asks.append(self.state.on(redraw, "running", "network", tab=TAB))
+        state.on(self._follow_network, "network", tab=Tab.COMPARE)
+        state.on(self._rank, "dark", tab=Tab.COMPARE)
 
     @property
     def running(self) -> bool:
@@ -58,7 +58,6 @@ class Contest:
 
     def change_plan(self, **changes: Any) -> None:
         self.plan, self.held = replace(self.plan, **changes), None
-        self._changed()
 
     def add_files(self, files: Sequence[Upload]) -> None:
         def read_all() -> tuple[Network, ...]:
@@ -74,11 +73,13 @@ class Contest:
 
     def start(self, asked: bool = True, allow_slow: bool = False) -> None:
         """Run the plan. Whatever this tab has already run is not run again."""
-        self.held, self.results, self._studied = None, None, self.state.network
+        self.held, self.results, self._studied = None, None, self.state.workspace.network
         self._asked = asked
         if asked:
             self.state.complain("")
-        steps = run_plan(self.plan, self.state.network, self._journal, asked=asked, allow_slow=allow_slow)
+        steps = run_plan(
+            self.plan, self.state.workspace.network, self._journal, asked=asked, allow_slow=allow_slow
+        )
         on_error = None if asked else lambda _: None
         self.state.jobs.start(
             STUDY, steps, self._hear, on_done=self._conclude, on_error=on_error, lane=WAITING
@@ -90,7 +91,7 @@ class Contest:
         self._conclude()
 
     def _follow_network(self) -> None:
-        is_new = self.state.network is not self._studied
+        is_new = self.state.workspace.network is not self._studied
         if is_new and self.plan.loaded and not (self.running and self._asked):
             self.start(asked=False)
 
@@ -103,13 +104,11 @@ class Contest:
             self.held, self.results = None, step
             if RANKING not in self.state.running and time.monotonic() > self._ranked_at + REFRESH_SECONDS:
                 self._rank_study()
-        self._changed()
 
     def _conclude(self) -> None:
         # A ranking under way is shown first, and calls this again: replacing it would delay the first plot.
         if not self.running and RANKING not in self.state.running:
             self._rank_study()
-        self._changed()
 
     def _rank_study(self) -> None:
         results, old = self.results, self._questions.get(False)
@@ -140,7 +139,6 @@ class Contest:
         if uploading not in self._questions:
             self.findings = None
         self._rank()
-        self._changed()
 
     # Looking
 
@@ -161,7 +159,6 @@ class Contest:
 
         def found(findings: Findings) -> None:
             self.findings, self._ranked_at = findings, time.monotonic()
-            self._changed()
 
         def failed(message: str) -> None:
             self.state.complain(message)
@@ -173,9 +170,17 @@ class Contest:
         steps = once(find, question, self._focus, self.findings, roster, self.state.dark)
         self.state.jobs.start(RANKING, steps, found, on_done=self._conclude, on_error=failed, lane=LARGE)
 
-    def _changed(self) -> None:
-        for ask in self._asks:
-            ask()
+
+class ContestSection(Section):
+    watches, tab = ("running", "network"), Tab.COMPARE
+
+    def __init__(self, contest: Contest, **slots: Any) -> None:
+        self.contest = contest
+        super().__init__(contest.state, contest, **slots)
+
+
+class ContestView(ContestSection, HtmlView):
+    pass
 
 
 def _read_named(file: Upload) -> Network:

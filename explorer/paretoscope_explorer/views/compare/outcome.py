@@ -2,80 +2,85 @@
 
 from collections import Counter
 from functools import partial
+from typing import Literal
 
 import panel as pn
 from markupsafe import Markup
 
 from paretoscope.text import listed, percent
+from paretoscope_explorer.components.events import StaleEvent, item_at
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import Downloads
 from paretoscope_explorer.runtime.jobs import LARGE, once
-from paretoscope_explorer.views.compare.contest import Contest
+from paretoscope_explorer.views.compare.contest import Contest, ContestSection
 from paretoscope_explorer.views.compare.findings import Findings
-from paretoscope_explorer.views.compare.setup import answering
 
 MOST_IN_MATRIX = 20
-_ALL = "all"
+_ALL = ""
 
 
-def outcome(contest: Contest) -> dict[str, object]:
-    """The parts, by their slots in the tab's template."""
-    shown: Findings | None = None
-    downloads = Downloads()
+class Outcome(ContestSection):
+    def __init__(self, contest: Contest) -> None:
+        super().__init__(contest)
+        self._findings: Findings | None = None
+        self._downloads = Downloads()
+        self._texts = {
+            name: Html("", self.handle)
+            for name in ("choices", "ranking", "matrix", "plot_bar", "verdict", "sweep", "empty")
+        }
+        self._plots = {
+            name: pn.pane.Bokeh(sizing_mode="stretch_both", margin=0) for name in ("quantiles", "mixing")
+        }
+        # A pane gets a new model with each figure, and a slot needs one that lasts.
+        places = {
+            name: pn.Column(pane, sizing_mode="stretch_both", margin=0) for name, pane in self._plots.items()
+        }
+        self._frame = Html(macros("compare").results(False, False, False), **self._texts, **places)
+        self.parts = {"results": self._frame, "downloads": self._downloads}
 
-    def act(name: str, value: str) -> None:
-        if shown is None:
+    @property
+    def _shown(self) -> Findings:
+        if self._findings is None:
+            raise StaleEvent
+        return self._findings
+
+    def on_measure(self, place: int) -> None:
+        self.contest.ask(measure=item_at(self._shown.question.measures(), place), higher_is_better=None)
+
+    def on_aspect(self, aspect: Literal["quality", "convergence"]) -> None:
+        self.contest.look(convergence=aspect == "convergence")
+
+    def on_problem(self, place: int | None) -> None:
+        self.contest.look(problem=None if place is None else item_at(self._shown.quality.runs.samples, place))
+
+    def on_duel(self, actor: int, rival: int | None = None) -> None:
+        names = self._shown.quality.runs.algorithms
+        self.contest.look(
+            actor=item_at(names, actor), competitor=None if rival is None else item_at(names, rival)
+        )
+
+    def on_download(self) -> None:
+        send = partial(self._downloads.send, "comparison.xlsx")
+        self.state.jobs.start("compare-download", once(self._shown.workbook), send, lane=LARGE)
+
+    def on_sweep(self) -> None:
+        self.contest.change_plan(sweep=True)
+        self.contest.start()
+
+    def redraw(self) -> None:
+        found = self.contest.findings
+        if found is not None and found is self._findings:
             return
-        algorithms = shown.quality.runs.algorithms
-        if name == "measure":
-            contest.ask(measure=list(shown.question.measures())[int(value)], higher_is_better=None)
-        elif name == "aspect":
-            contest.look(convergence=value == "convergence")
-        elif name == "problem":
-            contest.look(problem=None if value == _ALL else list(shown.quality.runs.samples)[int(value)])
-        elif name == "duel":
-            actor, *rivals = (algorithms[int(place)] for place in value.split(":"))
-            contest.look(actor=actor, competitor=rivals[0] if rivals else None)
-        elif name == "download":
-            send = partial(downloads.send, "comparison.xlsx")
-            contest.state.jobs.start("compare-download", once(shown.workbook), send, lane=LARGE)
-        elif name == "sweep":
-            contest.change_plan(sweep=True)
-            contest.start()
-
-    texts = {
-        name: Html("", answering(contest, act))
-        for name in ("choices", "ranking", "matrix", "plot_bar", "verdict", "sweep", "empty")
-    }
-    plots = {name: pn.pane.Bokeh(sizing_mode="stretch_both", margin=0) for name in ("quantiles", "mixing")}
-
-    def redraw() -> None:
-        nonlocal shown
-        if contest.findings is None:
-            filled = _empty(contest)
-        elif contest.findings is not shown:
-            filled = _filled(contest.findings)
-        else:
-            return
-        shown = contest.findings
-        for name, view in texts.items():
+        self._findings, filled = found, _empty(self.contest) if found is None else _filled(found)
+        for name, view in self._texts.items():
             view.show(filled.get(name, ""))
-        for name, pane in plots.items():
+        for name, pane in self._plots.items():
             # The browser keeps a replaced figure for a while, and names must be unique there.
             for model in [] if pane.object is None else pane.object.references():
                 model.name = None
-            pane.object = getattr(shown, name, None)
-        frame.show(
-            macros("compare").results(
-                shown is not None, shown is not None and shown.mixing is not None, contest.uploading
-            )
-        )
-
-    # A pane gets a new model with each figure, and a slot needs one that lasts.
-    places = {name: pn.Column(pane, sizing_mode="stretch_both", margin=0) for name, pane in plots.items()}
-    frame = Html(macros("compare").results(False, False, False), **texts, **places)
-    contest.on_change(redraw)
-    return {"results": frame, "downloads": downloads}
+            pane.object = getattr(found, name, None)
+        has_sweep = found is not None and found.mixing is not None
+        self._frame.show(macros("compare").results(found is not None, has_sweep, self.contest.uploading))
 
 
 def _empty(contest: Contest) -> dict[str, Markup]:

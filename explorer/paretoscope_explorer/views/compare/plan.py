@@ -24,6 +24,7 @@ SWEEP_SIZES = (250, 1_000, 5_000)
 QUICK_SECONDS = 20
 """A study that needs less starts without being asked for."""
 _SECONDS_FOR_A_WORKER = 5  # About what it takes to start one.
+_SECONDS_BETWEEN_TRIES = 0.2
 _turns = threading.BoundedSemaphore(max(2, THREADS // 2))
 """How many studies the server runs at once, however many tabs are open."""
 WARM_POOL = WarmPool(partial(rehearse, *map(contestant, DEFAULT_CONTESTANTS)))
@@ -104,7 +105,7 @@ def run_plan(
     if (warnings := study.warnings()) and not allow_slow:
         yield Held(" ".join(warnings), needs_consent=True)
         return
-    while not _turns.acquire(timeout=0.2):
+    while not _turns.acquire(timeout=_SECONDS_BETWEEN_TRIES):
         yield Held("Waiting for other comparisons on this server…")
     try:
         with closing(study.stream(workers, warm_pool=WARM_POOL)) as stream:

@@ -8,20 +8,20 @@ from paretoscope_explorer.views.explore import front, pairs, partitions, side_by
 
 
 def build(state: State) -> Viewable:
-    plot = front.front_view(state, "Pareto front", "Explore")
+    front_view = front.Front(state)
     view = Html(
         template("explore"),
-        heatmap=pairs.heatmap(state),
-        menus=pairs.menus(state),
-        relation=pairs.relation_note(state),
-        samples=pairs.samples(state),
-        suggestions=pairs.suggestions(state),
-        picks=front.pick_chips(state, plot),
-        front=plot.pane,
-        hypervolume=front.hypervolume(state),
-        notes=front.notes(state),
-        transport=transport.build(state),
-        table=side_by_side.build(state),
+        heatmap=pairs.Heatmap(state),
+        menus=pairs.AxisMenus(state),
+        relation=pairs.Relation(state),
+        samples=pairs.Samples(state),
+        suggestions=pairs.Suggestions(state),
+        picks=front.PickChips(state, front_view.plot),
+        front=front_view,
+        hypervolume=front.Hypervolume(state),
+        notes=front.Notes(state),
+        transport=transport.Transport(state),
+        table=side_by_side.SideBySide(state),
         **partitions.Partitions(state).parts,
     )
     view.sizing_mode = "stretch_both"

@@ -1,9 +1,10 @@
 """The front, and what stands around it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
-from panel.viewable import Viewable
+from panel.viewable import Viewable, Viewer
 
 from paretoscope.arrays import Floats
 from paretoscope.drawing.styles import MARKS, PIN_COLOURS
@@ -11,125 +12,139 @@ from paretoscope.objectives.table import signs
 from paretoscope.search.pareto import dominates
 from paretoscope.search.solution import Snapshot, Solution, values_of
 from paretoscope.settings import PRESETS
-from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.events import item_at
+from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.plots.front import FrontPlot
 from paretoscope_explorer.plots.hypervolume import HypervolumePlot
-from paretoscope_explorer.state import Pin, State
+from paretoscope_explorer.state import Pin, State, Tab
+from paretoscope_explorer.views.base import HtmlView
 
 GLIDE_SHARE = 0.8
 """Of a generation's time on screen, points spend this much in moving."""
+SHORTEST_GLIDING_FRAME_SECONDS = 0.15
+STEP_GLIDE_SECONDS = 0.2
 
 
-def front_view(state: State, name: str, tab: str) -> FrontPlot:
-    """A front plot that follows the state."""
-    plot = FrontPlot(name, state.select)
-    framed: Snapshot | None = None
-    seen = -1
+class Front(Viewer):
+    """Its layers follow the state one by one, so that a click redraws only the ring."""
 
-    def frame_axes() -> None:
-        nonlocal framed, seen
-        if not state.history:
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.plot = FrontPlot("Pareto front", lambda solution: state.playback.select(solution))
+        self._framed: Snapshot | None = None
+        self._seen = -1
+        on = partial(state.on, tab=Tab.EXPLORE)
+        on(self._frame_axes, "history", "null_fronts", "peers", "overlays", "result")
+        on(self._draw_generation, "snapshot", "max_min", "peers", "result", "mode")
+        on(self._draw_backdrop, "null_fronts", "overlays")
+        on(self._follow_selection, "selected", "dark")
+
+    def __panel__(self) -> Viewable:
+        return self.plot.pane
+
+    def _frame_axes(self) -> None:
+        workspace, playback = self._state.workspace, self._state.playback
+        if not (history := playback.history):
             return
-        if state.history[0] is not framed:
-            seen = -1
-        rows = [values_of(state.history[0].front), *state.null_fronts]
-        rows += [values_of(each.front) for each in state.history if each.generation > seen]
-        rows += [values_of(each) for each in (*state.overlays, list(_marks(state).values())) if each]
+        if history[0] is not self._framed:
+            self._seen = -1
+        rows = [values_of(history[0].front), *playback.null_fronts]
+        rows += [values_of(each) for each in (*workspace.overlays, list(workspace.marks.values())) if each]
         # The axes settle once, on whatever is known when the first generation is still on screen.
-        fresh = seen < 0 or (state.snapshot is state.history[0] and state.playing)
+        fresh = self._seen < 0 or (playback.snapshot is history[0] and playback.playing)
+        rows += [values_of(each.front) for each in history if fresh or each.generation > self._seen]
         if fresh:
-            rows += [values_of(each.front) for each in state.history] + [
-                values_of(state.history[0].population)
-            ]
-        plot.set_axes(state.settings.objectives, np.concatenate(rows), fresh)
-        framed, seen = state.history[0], state.history[-1].generation
+            rows.append(values_of(history[0].population))
+        self.plot.set_axes(playback.settings.objectives, np.concatenate(rows), fresh)
+        self._framed, self._seen = history[0], history[-1].generation
 
-    def draw_generation() -> None:
-        slow = state.frame_seconds >= 0.15
-        seconds = GLIDE_SHARE * state.frame_seconds if state.playing else 0.2
-        plot.show_generation(state.snapshot, state.max_min, seconds if slow else 0)
-        plot.show_marks(_marks(state), named=not state.playing)
+    def _draw_generation(self) -> None:
+        playback = self._state.playback
+        glides = playback.frame_seconds >= SHORTEST_GLIDING_FRAME_SECONDS
+        seconds = GLIDE_SHARE * playback.frame_seconds if playback.playing else STEP_GLIDE_SECONDS
+        self.plot.show_generation(playback.snapshot, playback.max_min, seconds if glides else 0)
+        self.plot.show_marks(self._state.workspace.marks, named=not playback.playing)
 
-    def draw_ring() -> None:
-        plot.show_selected(state.selected, state.dark)
+    def _draw_backdrop(self) -> None:
+        self.plot.show_backdrop(self._state.playback.null_fronts, self._state.workspace.overlays)
 
-    def follow_selection() -> None:
+    def _draw_ring(self) -> None:
+        self.plot.show_selected(self._state.playback.selected, self._state.dark)
+
+    def _follow_selection(self) -> None:
         # Under the pointer, this plot is slow to paint, and a click should recolour the network first.
-        if state.animating:
-            draw_ring()
+        if self._state.playback.animating:
+            self._draw_ring()
         else:
-            state.on_next_frame(draw_ring)
-
-    state.on(frame_axes, "history", "null_fronts", "references", "overlays", "result", tab=tab)
-    state.on(draw_generation, "snapshot", "max_min", "references", "result", "playing", tab=tab)
-    state.on(
-        lambda: plot.show_backdrop(state.null_fronts, state.overlays), "null_fronts", "overlays", tab=tab
-    )
-    state.on(follow_selection, "selected", "dark", tab=tab)
-    return plot
+            self._state.frames.defer(self._draw_ring)
 
 
-def pick_chips(state: State, plot: FrontPlot) -> Html:
-    def act(action: str) -> None:
-        if action == "pin":
-            state.pin()
-        elif action == "fit":
-            state.on_next_frame(plot.reset_zoom)
-        elif action == "recommended" and state.result is not None:
-            state.go_to(state.history[-1].generation)
-            state.select(state.picks[action])
-        elif action in _marks(state):
-            state.select(_marks(state)[action])
+class PickChips(HtmlView):
+    watches, tab = ("selected", "peers", "result", "snapshot", "mode"), Tab.EXPLORE
 
-    def redraw() -> None:
-        marks = _marks(state)
-        ready = marks.keys() | ({"recommended"} if state.result else set())
-        chosen = {key for key, each in marks.items() if state.selected and each.id == state.selected.id}
-        view.show(macros("explore_front").picks(MARKS, ready, set() if state.animating else chosen))
+    def __init__(self, state: State, plot: FrontPlot) -> None:
+        super().__init__(state)
+        self._plot = plot
 
-    view = Html("", act)
-    state.on(redraw, "selected", "references", "result", "snapshot", "playing", tab="Explore")
-    return view
+    def on_pin(self) -> None:
+        self.state.workspace.pin()
 
+    def on_fit(self) -> None:
+        self.state.frames.defer(self._plot.reset_zoom)
 
-def hypervolume(state: State) -> Viewable:
-    plot = HypervolumePlot("Hypervolume by generation")
-    state.on(lambda: plot.show_history(state.history), "history", tab="Explore")
-    state.on(lambda: plot.show_generation(state.snapshot), "snapshot", tab="Explore")
-    return plot.pane
+    def on_pick(self, key: str) -> None:
+        playback = self.state.playback
+        if key == "recommended" and playback.result is not None:
+            playback.show(playback.history[-1])
+        if solution := self.state.workspace.marks.get(key):
+            playback.select(solution)
+
+    def render(self) -> str:
+        marks, playback = self.state.workspace.marks, self.state.playback
+        ready = marks.keys() | ({"recommended"} if playback.result else set())
+        chosen = {key for key, each in marks.items() if playback.selected and each.id == playback.selected.id}
+        return macros("explore_front").picks(MARKS, ready, set() if playback.animating else chosen)
 
 
-def notes(state: State) -> Html:
-    """The legend, why Max-Min chose as it did, and which reference algorithms beat the front."""
+class Hypervolume(Viewer):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._plot = plot = HypervolumePlot("Hypervolume by generation")
+        state.on(lambda: plot.show_history(state.playback.history), "history", tab=Tab.EXPLORE)
+        state.on(lambda: plot.show_generation(state.playback.snapshot), "snapshot", tab=Tab.EXPLORE)
 
-    def redraw() -> None:
-        won, beaten = None, {}
-        front = () if state.snapshot is None else state.snapshot.front
-        if state.max_min is not None and state.max_min.solution in front and not state.playing:
-            won = round(state.max_min.wins[front.index(state.max_min.solution)] * len(state.null_fronts))
-        if front and not state.playing:
-            direction = signs(state.settings.objectives)
-            beaten = {name: _dominated(each, front, direction) for name, each in state.references.items()}
-        pins = [(colour, *_describe(pin)) for colour, pin in zip(PIN_COLOURS, state.pins, strict=False)]
-        distance = None if state.max_min is None or won is None else state.max_min.distance
-        view.show(
-            macros("explore_front").notes(len(state.null_fronts), distance, won, beaten, len(front), pins)
-        )
+    def __panel__(self) -> Viewable:
+        return self._plot.pane
 
-    view = Html("", lambda place: state.unpin(int(place)))
-    state.on(redraw, "max_min", "references", "pins", "playing", "snapshot", tab="Explore")
-    return view
+
+class Notes(HtmlView):
+    """The legend, why Max-Min chose as it did, and which peers beat the front."""
+
+    watches, tab = ("max_min", "peers", "pins", "mode", "snapshot"), Tab.EXPLORE
+
+    def on_unpin(self, place: int) -> None:
+        self.state.workspace.unpin(item_at(self.state.workspace.pins, place))
+
+    def render(self) -> str:
+        workspace, playback = self.state.workspace, self.state.playback
+        won, distance, beaten = None, None, {}
+        choice, nulls = playback.max_min, len(playback.null_fronts)
+        front = () if playback.snapshot is None else playback.snapshot.front
+        if choice is not None and choice.solution in front and not playback.playing:
+            won, distance = round(choice.wins[front.index(choice.solution)] * nulls), choice.distance
+        if front and not playback.playing:
+            direction = signs(playback.settings.objectives)
+            beaten = {name: _dominated(each, front, direction) for name, each in workspace.peers.items()}
+        pins = [(colour, *_describe(pin)) for colour, pin in zip(PIN_COLOURS, workspace.pins, strict=False)]
+        return macros("explore_front").notes(nulls, distance, won, beaten, len(front), pins)
 
 
 def _describe(pin: Pin) -> tuple[str, str]:
     """A short name, and the rest."""
     pair = "+".join(objective.code or objective.key for objective in pin.settings.objectives)
-    name = f"{pair}, {'paper, ' * (pin.settings.preset == 'paper')}seed {pin.settings.seed}"
+    name = f"{pair}, {'paper, ' if pin.settings.preset == 'paper' else ''}seed {pin.settings.seed}"
     return name, f"{PRESETS[pin.settings.preset]}, generation {pin.generation}"
-
-
-def _marks(state: State) -> dict[str, Solution]:
-    return state.picks | state.references if state.snapshot else {}
 
 
 def _dominated(rival: Solution, front: Sequence[Solution], direction: Floats) -> int:

@@ -2,14 +2,15 @@
 
 import math
 
-from panel.viewable import Viewable
+from panel.viewable import Viewable, Viewer
 
-from paretoscope.objectives.table import OBJECTIVES, Objective
+from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.search.correlation import relation
-from paretoscope_explorer.components.html import Html, macros
+from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.plots.front import first_two
 from paretoscope_explorer.plots.samples import SamplesPlot
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import State, Tab
+from paretoscope_explorer.views.base import HtmlView, Section
 
 MEANINGS = {
     "negative": "They pull against each other.",
@@ -20,75 +21,69 @@ MEANINGS = {
 MOST_SUGGESTIONS = 4
 
 
-def heatmap(state: State) -> Html:
-    def redraw() -> None:
-        rows = None if state.correlations is None else state.correlations.matrix.to_numpy().tolist()
-        cells = [[_describe(r) for r in row] for row in rows or [[None] * len(OBJECTIVES)] * len(OBJECTIVES)]
-        view.show(macros("explore_pairs").heatmap(list(OBJECTIVES.values()), cells, _keys(state)))
+class _PairView(HtmlView):
+    watches, tab = ("correlations", "settings"), Tab.EXPLORE
 
-    view = Html("", lambda pair: state.change(objectives=pair))
-    state.on(redraw, "correlations", "settings", tab="Explore")
-    return view
+    def on_pair(self, x: str, y: str) -> None:
+        self.state.change(objectives=[x, y])
+
+    @property
+    def keys(self) -> list[str]:
+        return [objective.key for objective in first_two(self.state.playback.settings.objectives)]
 
 
-def menus(state: State) -> Html:
-    def choose(action: str) -> None:
-        axis, _, key = action.partition(":")
-        pair = _keys(state)
-        if key == pair[axis == "x"]:  # The other axis has it, so they swap.
-            pair.reverse()
-        pair[axis == "y"] = key
-        state.change(objectives=pair)
+class Heatmap(_PairView):
+    def render(self) -> str:
+        study, count = self.state.workspace.correlations, len(OBJECTIVES)
+        rows = [[None] * count] * count if study is None else study.matrix.to_numpy().tolist()
+        cells = [[_describe(r) for r in row] for row in rows]
+        return macros("explore_pairs").heatmap(list(OBJECTIVES.values()), cells, self.keys)
 
-    def redraw() -> None:
+
+class AxisMenus(_PairView):
+    """Choosing the other axis's objective swaps the two."""
+
+    def on_x(self, key: str) -> None:
+        x, y = self.keys
+        self.on_pair(key, x if key == y else y)
+
+    def on_y(self, key: str) -> None:
+        x, y = self.keys
+        self.on_pair(y if key == x else x, key)
+
+    def render(self) -> str:
         options = {key: f"{each.code} {each.name}" for key, each in OBJECTIVES.items()}
-        view.show(macros("explore_pairs").menus(options, _keys(state)))
-
-    view = Html("", choose)
-    state.on(redraw, "settings", tab="Explore")
-    return view
+        return macros("explore_pairs").menus(options, self.keys)
 
 
-def relation_note(state: State) -> Html:
-    def redraw() -> None:
-        x, y = _keys(state)
-        known = state.correlations is not None and x in OBJECTIVES and y in OBJECTIVES
-        r = float(state.correlations.matrix[x][y]) if state.correlations and known else None
-        view.show(macros("explore_pairs").relation(_describe(r)))
-
-    view = Html()
-    state.on(redraw, "correlations", "settings", tab="Explore")
-    return view
+class Relation(_PairView):
+    def render(self) -> str:
+        study, (x, y) = self.state.workspace.correlations, self.keys
+        r = float(study.matrix[x][y]) if study and x in OBJECTIVES and y in OBJECTIVES else None
+        return macros("explore_pairs").relation(_describe(r))
 
 
-def samples(state: State) -> Viewable:
-    plot = SamplesPlot("Random partitions")
-
-    def redraw() -> None:
-        plot.show(None if state.correlations is None else state.correlations.samples, _pair(state))
-
-    state.on(redraw, "correlations", "settings", tab="Explore")
-    return plot.pane
-
-
-def suggestions(state: State) -> Html:
-    def redraw() -> None:
-        study = state.correlations
+class Suggestions(_PairView):
+    def render(self) -> str:
+        study = self.state.workspace.correlations
         pairs = [] if study is None else study.negative_pairs()[:MOST_SUGGESTIONS]
         named = [(OBJECTIVES[x], OBJECTIVES[y]) for x, y in pairs]
-        view.show(macros("explore_pairs").suggestions(named, sorted(_keys(state)), study))
-
-    view = Html("", lambda pair: state.change(objectives=pair))
-    state.on(redraw, "correlations", "settings", tab="Explore")
-    return view
+        return macros("explore_pairs").suggestions(named, sorted(self.keys), study)
 
 
-def _pair(state: State) -> tuple[Objective, Objective]:
-    return first_two(state.settings.objectives)
+class Samples(Section, Viewer):
+    watches, tab = _PairView.watches, Tab.EXPLORE
 
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._plot = SamplesPlot("Random partitions")
 
-def _keys(state: State) -> list[str]:
-    return [objective.key for objective in _pair(state)]
+    def __panel__(self) -> Viewable:
+        return self._plot.pane
+
+    def redraw(self) -> None:
+        study, pair = self.state.workspace.correlations, first_two(self.state.playback.settings.objectives)
+        self._plot.show(None if study is None else study.samples, pair)
 
 
 def _describe(r: float | None) -> tuple[str, str, str, int]:

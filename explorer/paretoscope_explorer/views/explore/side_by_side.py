@@ -5,15 +5,20 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from panel.viewable import Viewable, Viewer
+
 from paretoscope.objectives.table import OBJECTIVES, score_labels
 from paretoscope.partitions.agreement import Agreement, agreement
 from paretoscope.search.solution import Solution
 from paretoscope.settings import Settings
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.runtime.jobs import QUICK, once
-from paretoscope_explorer.state import State
+from paretoscope_explorer.state import State, Tab, watched
+from paretoscope_explorer.views.base import Section
 
 _JOB = "side by side"
+REFRESH_SECONDS = 0.5
+"""Between two tables while the front plays."""
 
 
 class Row(NamedTuple):
@@ -26,28 +31,30 @@ class Row(NamedTuple):
     """Which column is better, if they differ."""
 
 
-def build(state: State) -> Html:
-    known: str | None = None
-    resume = 0.0
+class SideBySide(Section, Viewer):
+    watches, tab = ("selected", "max_min", "mode"), Tab.EXPLORE
+    known: str | None = watched()
+    """The attribute that holds the known groups."""
 
-    def choose(action: str) -> None:
-        nonlocal known
-        known = action.partition(":")[2]
-        ask()
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._html, self._resume = Html("", self.handle), 0.0
 
-    def redraw() -> None:
-        nonlocal resume
-        if state.selected is None:
-            state.jobs.stop(_JOB)
-            view.show(macros("explore_partitions").table(_rows([], state.settings), [], None, None, {}, []))
-        elif not state.animating or time.monotonic() > resume:
-            resume = time.monotonic() + 0.5
-            pair = [state.selected, *([state.max_min.solution] if state.max_min else [])]
-            state.jobs.start(_JOB, once(_table, pair, state.settings, known), view.show, lane=QUICK)
+    def __panel__(self) -> Viewable:
+        return self._html
 
-    view = Html("", choose)
-    ask = state.on(redraw, "selected", "max_min", "playing", tab="Explore")
-    return view
+    def on_known(self, attribute: str) -> None:
+        self.known = attribute
+
+    def redraw(self) -> None:
+        playback, jobs, show = self.state.playback, self.state.jobs, self._html.show
+        if playback.selected is None:
+            jobs.stop(_JOB)
+            show(macros("explore_partitions").table(_rows([], playback.settings), [], None, None, {}, []))
+        elif not playback.animating or time.monotonic() > self._resume:
+            self._resume = time.monotonic() + REFRESH_SECONDS
+            pair = [playback.selected, *([playback.max_min.solution] if playback.max_min else [])]
+            jobs.start(_JOB, once(_table, pair, playback.settings, self.known), show, lane=QUICK)
 
 
 def _table(pair: Sequence[Solution], settings: Settings, known: str | None) -> str:

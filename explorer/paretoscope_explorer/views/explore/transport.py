@@ -1,34 +1,37 @@
 """Playing, stepping and scrubbing through the generations."""
 
 from paretoscope.settings import MAX_GENERATIONS
-from paretoscope_explorer.components.html import Html, macros
-from paretoscope_explorer.state import State
+from paretoscope_explorer.components.html import macros
+from paretoscope_explorer.state import Tab
+from paretoscope_explorer.views.base import HtmlView
 
 
-def build(state: State) -> Html:
-    actions = {
-        "first": lambda: state.go_to(0),
-        "back": lambda: state.step(-1),
-        "play": state.play,
-        "pause": state.pause,
-        "forward": lambda: state.step(1),
-        "last": lambda: state.go_to(2 * MAX_GENERATIONS),
-        "stop": state.stop,
-        "longer": state.run_longer,
-    }
+class Transport(HtmlView):
+    watches, tab = ("snapshot", "history", "mode", "running"), Tab.EXPLORE
 
-    def act(action: str) -> None:
-        name, _, value = action.partition(":")
-        if name == "generation":
-            state.go_to(int(value))
-        else:
-            actions[name]()
+    def on_generation(self, generation: int) -> None:
+        self.state.playback.go_to(generation)
 
-    def redraw() -> None:
-        now = 0 if state.snapshot is None else state.snapshot.generation
-        last = state.history[-1].generation if state.history else 0
-        view.show(macros("explore_front").transport(now, last, state.playing, "search" in state.running))
+    def on_last(self) -> None:
+        self.state.playback.go_to(MAX_GENERATIONS)
 
-    view = Html("", act)
-    state.on(redraw, "snapshot", "history", "playing", "running", tab="Explore")
-    return view
+    def on_step(self, generations: int) -> None:
+        self.state.playback.step(generations)
+
+    def on_play(self) -> None:
+        self.state.playback.play()
+
+    def on_pause(self) -> None:
+        self.state.playback.pause()
+
+    def on_stop(self) -> None:
+        self.state.stop()
+
+    def on_longer(self) -> None:
+        self.state.workspace.run_longer()
+
+    def render(self) -> str:
+        playback = self.state.playback
+        now = 0 if playback.snapshot is None else playback.snapshot.generation
+        last = playback.history[-1].generation if playback.history else 0
+        return macros("explore_front").transport(now, last, playback.playing, "search" in self.state.running)

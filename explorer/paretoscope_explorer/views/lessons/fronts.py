@@ -1,6 +1,7 @@
 """The lessons that read a finished front."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
@@ -29,15 +30,17 @@ class FrontStage(Stage):
 
     def begin(self, result: Result) -> None:
         self._plot = self.pictures.front.plot
-        self.state.show(result.history[-1])
-        self.state.select(self.first(result))
+        self.state.playback.show(result.history[-1])
+        self.state.playback.select(self.first(result))
         nulls = result.null_fronts if self.shows_nulls else ()
         self._plot.set_axes(
             result.settings.objectives, np.concatenate([values_of(result.front), *nulls]), True
         )
         self._plot.show_backdrop(nulls)
         points = len(np.unique(values_of(result.front).round(9), axis=0))
-        notes = ["Click any."] * (points > 1) + ["Grey: the fronts of random networks."] * bool(nulls)
+        notes = ["Click any."] if points > 1 else []
+        if nulls:
+            notes.append("Grey: the fronts of random networks.")
         title = f"A front of {counted(points, 'point')}"
         if points < len(result.front):
             title = f"{len(result.front)} partitions at {counted(points, 'point')}"
@@ -48,24 +51,23 @@ class FrontStage(Stage):
         return result.picks["max-modularity"]
 
     def draw_front(self, result: Result, choice: MaxMin | None = None) -> None:
-        named = result.picks | self.state.references
+        named = result.picks | self.state.workspace.peers
         self._plot.show_generation(replace(result.history[-1], population=()), choice)
         self._plot.show_marks({key: named[key] for key in self.marks if key in named})
-        self._plot.show_selected(self.state.selected, self.state.dark)
+        self._plot.show_selected(self.state.playback.selected, self.state.dark)
         self.pictures.draw_selected()
 
 
 class PairStage(FrontStage):
     shows = ("samples", "front", "network")
 
-    def act(self, name: str, value: str) -> None:
-        if name == "pair":
-            pair = tuple(OBJECTIVES[key] for key in PAIRS[value])
-            self.state.search(replace(self.state.settings, objectives=pair), play=False)
+    def on_pair(self, kind: Literal["agreeing", "conflicting"]) -> None:
+        pair = tuple(OBJECTIVES[key] for key in PAIRS[kind])
+        self.state.workspace.search(replace(self.state.playback.settings, objectives=pair), play=False)
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
-        study, (one, other) = self.state.correlations, result.settings.objectives
+        study, (one, other) = self.state.workspace.correlations, result.settings.objectives
         r = None
         if study is not None and "correlations" not in self.state.running:
             r = float(study.matrix.loc[one.key, other.key])
@@ -90,10 +92,10 @@ class MaxMinStage(FrontStage):
 
     def facts(self, result: Result) -> Facts:
         choice, ids = result.max_min, [each.id for each in result.front]
-        if self.state.selected is None or self.state.selected.id not in ids:
-            self.state.select(choice.solution)
-        assert self.state.selected is not None
-        place = ids.index(self.state.selected.id)
+        if self.state.playback.selected is None or self.state.playback.selected.id not in ids:
+            self.state.playback.select(choice.solution)
+        assert self.state.playback.selected is not None
+        place = ids.index(self.state.playback.selected.id)
         # Drawn as if it had won, so that the dashed line starts at the selected point.
         self.draw_front(
             result,
@@ -140,17 +142,18 @@ class HierarchyStage(FrontStage):
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
-        selected = self.state.selected or self._groups.closest
+        selected = self.state.playback.selected or self._groups.closest
         distinct = {each.id: each for each in (self._groups.closest, self._teams.closest, selected)}
         self.pictures.flow_columns = levels = sorted(distinct.values(), key=lambda each: each.n_communities)
         if len(levels) > 1:
             anchor = levels.index(selected)
             columns = [
-                Column(each.labels, communities(each), "Selected" * (each is selected)) for each in levels
+                Column(each.labels, communities(each), "Selected" if each is selected else "")
+                for each in levels
             ]
             diagram = alluvial([each.labels for each in columns], anchor)
             self.pictures.flows.plot.show(
-                diagram, columns, anchor, self.state.colouring(selected), self.state.dark
+                diagram, columns, anchor, self.state.workspace.colouring(selected), self.state.dark
             )
         else:
             self.pictures.flows.plot.clear()
@@ -172,7 +175,7 @@ class NoiseStage(FrontStage):
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
-        best, leiden = result.picks["max-modularity"], self.state.references.get("Leiden")
+        best, leiden = result.picks["max-modularity"], self.state.workspace.peers.get("Leiden")
         return {
             "best": best,
             "leiden": leiden,

@@ -17,28 +17,26 @@ class RanksStage(Stage):
     shows = ("ranks", "network")
 
     def begin(self, result: Result) -> None:
-        self._go_to(0)
+        self.on_generation(0)
 
-    def act(self, name: str, value: str) -> None:
-        if name == "generation":
-            self._go_to(int(value))
-
-    def _go_to(self, generation: int) -> None:
-        self.state.go_to(generation)
-        assert self.state.snapshot is not None
-        standings = Standings.of(self.state.snapshot)
-        self.state.select(standings.members[standings.example()])
+    def on_generation(self, generation: int) -> None:
+        self.state.playback.go_to(generation)
+        assert self.state.playback.snapshot is not None
+        standings = Standings.of(self.state.playback.snapshot)
+        self.state.playback.select(standings.members[standings.example()])
 
     def facts(self, result: Result) -> Facts:
-        state, snapshot = self.state, self.state.snapshot
+        state, snapshot = self.state, self.state.playback.snapshot
         assert snapshot is not None
         standings = Standings.of(snapshot)
-        place = standings.place_of(state.selected)
+        place = standings.place_of(state.playback.selected)
         if place is None:
             place = standings.example()
-            state.select(standings.members[place])
+            state.playback.select(standings.members[place])
         extent = np.concatenate([values_of(each.population) for each in result.history])
-        self.pictures.ranks.plot.show(standings, place, state.settings.objectives, extent, state.dark)
+        self.pictures.ranks.plot.show(
+            standings, place, state.playback.settings.objectives, extent, state.dark
+        )
         self.pictures.ranks.entitle(
             f"Generation {snapshot.generation}", "Each point bears its rank. Click any."
         )
@@ -59,17 +57,19 @@ class GenotypeStage(Stage):
         self._draws = result.settings.seed
         self._family = Family.drawn(self._draws)
 
-    def act(self, name: str, value: str) -> None:
-        family = self._family
-        if name == "gene":
-            self._family = family.turned(*map(int, value.split(",")))
-        elif name == "parents":
-            self._draws += 1
-            self._family = Family.drawn(self._draws)
-        elif name == "cross":
-            self._family = replace(family, crossover_seed=family.crossover_seed + 1)
-        elif name == "mutate":
-            self._family = replace(family, mutation_seed=family.mutation_seed + 1)
+    def on_gene(self, parent: int, node: int) -> None:
+        if parent in (0, 1) and 0 <= node < self.result.network.n_nodes:
+            self._family = self._family.turned(parent, node)
+
+    def on_parents(self) -> None:
+        self._draws += 1
+        self._family = Family.drawn(self._draws)
+
+    def on_cross(self) -> None:
+        self._family = replace(self._family, crossover_seed=self._family.crossover_seed + 1)
+
+    def on_mutate(self) -> None:
+        self._family = replace(self._family, mutation_seed=self._family.mutation_seed + 1)
 
     def facts(self, result: Result) -> Facts:
         family = self._family

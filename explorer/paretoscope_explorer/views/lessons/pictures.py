@@ -35,8 +35,8 @@ class Card(Generic[Plot]):
 
 
 class Pictures:
-    def __init__(self, state: State, on_action: Callable[[str], object]) -> None:
-        self._state, self._on_action = state, on_action
+    def __init__(self, state: State, on_event: Callable[[object], object]) -> None:
+        self._state, self._on_event = state, on_event
         self._made: dict[str, Viewable] = {}
         self.flow_columns: Sequence[Solution] = ()
         """What a click on each column of the alluvial diagram selects."""
@@ -54,23 +54,23 @@ class Pictures:
 
     def draw_selected(self) -> None:
         """Colour the network by the selected partition."""
-        state, selected = self._state, self._state.selected
-        self.network.plot.show(state.network, state.positions, state.dark)
+        state, selected = self._state, self._state.playback.selected
+        self.network.plot.show(state.workspace.network, state.workspace.positions, state.dark)
         if selected is not None:
-            self.network.plot.paint(state.colouring(selected))
-            pairs = zip(state.settings.objectives, selected.values, strict=True)
+            self.network.plot.paint(state.workspace.colouring(selected))
+            pairs = zip(state.playback.settings.objectives, selected.values, strict=True)
             self.network.entitle(
                 communities(selected), ", ".join(f"{a.name.lower()} {b:.3f}" for a, b in pairs)
             )
 
     def _select(self, solution: Solution) -> None:
         # Until a new run ends, the pictures are still those of the last.
-        if self._state.result is not None and solution.network is self._state.network:
-            self._state.select(solution)
+        if self._state.playback.result is not None and solution.network is self._state.workspace.network:
+            self._state.playback.select(solution)
 
     @cached_property
     def genotypes(self) -> Html:
-        view = Html("", self._on_action)
+        view = Html("", self._on_event)
         view.sizing_mode = "stretch_both"
         return view
 

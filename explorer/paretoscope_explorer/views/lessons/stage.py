@@ -9,6 +9,8 @@ Facts = dict[str, object]
 
 
 class Stage:
+    """Its `on_` methods hear the lesson's own buttons."""
+
     shows: tuple[str, ...]
     """Which of the pictures it uses."""
 
@@ -22,6 +24,3 @@ class Stage:
     def facts(self, result: Result) -> Facts:
         """Bring the pictures up to date, and say what they show."""
         raise NotImplementedError
-
-    def act(self, name: str, value: str) -> None:
-        """Follow a click on one of the lesson's own buttons."""
