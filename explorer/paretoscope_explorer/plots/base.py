@@ -7,7 +7,6 @@ import numpy as np
 import panel as pn
 from bokeh import models
 from bokeh.core.properties import field
-from bokeh.core.property.descriptors import UnsetValueError
 from bokeh.models import ColumnDataSource, glyphs
 
 from paretoscope.drawing.elements import Plot, without_tex
@@ -123,7 +122,7 @@ def inner_size(figure: models.Plot) -> Size:
     """The size of the drawing area in pixels, or a guess until the browser has told it."""
     try:
         return figure.inner_width or USUAL_SIZE[0], figure.inner_height or USUAL_SIZE[1]
-    except UnsetValueError:
+    except ValueError:
         return USUAL_SIZE
 
 

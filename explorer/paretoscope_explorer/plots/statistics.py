@@ -3,6 +3,7 @@
 from typing import Any
 
 from bokeh import models
+from bokeh.document import Document
 
 from paretoscope.drawing.elements import Plot, holoviews, holoviews_lock
 from paretoscope.drawing.styles import FONT, MUTED, ink
@@ -12,7 +13,8 @@ from paretoscope_explorer.plots.base import TRANSPARENT, Still, set_still
 def on_page(name: str, plot: Plot, dark: bool, still: Still) -> models.Plot:
     """A transparent figure that fills its place, and is printed by `still`."""
     with holoviews_lock:
-        figure: Any = holoviews().render(plot, "bokeh")
+        # Left to itself, HoloViews sets its theme on whichever tab's document is being served just now.
+        figure: Any = holoviews().renderer("bokeh").get_plot(plot, doc=Document()).state
     figure.update(name=name, frame_width=None, frame_height=None, output_backend="canvas", **TRANSPARENT)
     figure.update(min_border=4, min_border_right=14)
     figure.tools = list(figure.hover)
@@ -36,6 +38,6 @@ def on_page(name: str, plot: Plot, dark: bool, still: Still) -> models.Plot:
         )
         legend.update(background_fill_alpha=0, border_line_alpha=0, location="top_left", padding=0, margin=4)
         legend.update(glyph_width=14, glyph_height=14, label_height=14, spacing=3)
-        legend.stylesheets = [".bk-label { font-size: 12px !important; }"]  # The theme would enlarge it.
+        legend.stylesheets = [".bk-label { font-size: 12px !important; }"]
     set_still(figure, still)
     return figure

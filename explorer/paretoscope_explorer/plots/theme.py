@@ -4,13 +4,13 @@ from functools import cache
 
 from bokeh.themes import Theme
 
-from paretoscope_explorer.plots.base import FONT, ink
+from paretoscope.drawing.styles import FONT, ink
 
 
 @cache
 def plot_theme(dark: bool) -> Theme:
     def text(part: str, size: str, colour: str = ink(dark)) -> dict[str, object]:
-        style = {"color": colour, "font": FONT.value, "font_size": size, "font_style": "normal"}
+        style = {"color": colour, "font": FONT, "font_size": size, "font_style": "normal"}
         return {f"{part}_text_{name}": value for name, value in style.items()}
 
     muted = "#a6aab1" if dark else "#646974"

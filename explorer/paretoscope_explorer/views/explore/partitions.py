@@ -64,18 +64,13 @@ class Partitions(Section):
         self.state.frames.defer(self._left.zoom_to)
 
     def redraw(self) -> None:
-        state = self.state
-        if state.workspace.network is None:
+        state, workspace = self.state, self.state.workspace
+        if workspace.network is None:
             return
-        self._left.show(state.workspace.network, state.workspace.positions, state.dark)
-        last = self._painted.get(self._left)
+        self._left.show(workspace.network, workspace.positions, state.dark)
+        is_drawn = self._left in self._painted and self._painted[self._left][0] is workspace.positions
         # While the front plays, the drawings follow at a pace that leaves the browser time for the front.
-        if (
-            state.playback.animating
-            and time.monotonic() < self._resume
-            and last
-            and last[0] is state.workspace.positions
-        ):
+        if state.playback.animating and time.monotonic() < self._resume and is_drawn:
             return
         self._resume = time.monotonic() + REPAINT_SECONDS
         confidence = self._confidence()
@@ -85,19 +80,16 @@ class Partitions(Section):
         state.frames.defer(self._compare)
 
     def _compare(self) -> None:
-        state = self.state
-        if state.workspace.network is None:
+        workspace, playback = self.state.workspace, self.state.playback
+        if workspace.network is None:
             return
-        self._right.show(state.workspace.network, state.workspace.positions, state.dark)
-        selected, choice = (
-            state.playback.selected,
-            state.playback.max_min.solution if state.playback.max_min else None,
-        )
+        self._right.show(workspace.network, workspace.positions, self.state.dark)
+        selected, choice = playback.selected, playback.max_min.solution if playback.max_min else None
         differ = None
-        if selected is not None and choice is not None and not state.playback.animating:
+        if selected is not None and choice is not None and not playback.animating:
             differ = differing_nodes(selected.labels, choice.labels)
         marked = np.flatnonzero(differ if differ is not None and self.mark_differences else [])
-        ringed = is_ringed(state.workspace.network, len(marked))
+        ringed = is_ringed(workspace.network, len(marked))
         self._paint(self._right, choice, None if ringed else np.where(np.asarray(differ), 1, FAINT), None)
         for plot in (self._left, self._right):
             plot.mark(marked if ringed else marked[:0])
@@ -116,7 +108,7 @@ class Partitions(Section):
                 None if differ is None else int(differ.sum()),
                 self.mark_differences,
                 ringed,
-                state.workspace.file_coordinates if state.workspace.network.coordinates is not None else None,
+                workspace.file_coordinates if workspace.network.coordinates is not None else None,
             )
         )
 
