@@ -40,9 +40,10 @@ def test_the_page_works_in_a_shared_server_with_every_private_name_gone(browser,
     (tmp_path / "guest.py").write_text(f"""
 import gc, logging, sys
 before = {SETTINGS}
-from paretoscope_explorer.runtime import clock, internals
+from paretoscope_explorer.runtime import internals
 internals._private = lambda owner, name, default=None: default
-clock.ABANDONED_SECONDS = 0
+import panel as pn
+assert internals.is_connected(pn.state.curdoc), "A tab that cannot be asked has not been abandoned."
 from paretoscope_explorer.page import serve_page
 serve_page()
 assert ({SETTINGS}) == before

@@ -188,9 +188,6 @@ class Visit:
     def search_again(self):
         cell = self.page.locator(".heatmap [data-action='pair:expansion:internal_density']")
         self.until_verdict("Another pair", cell.click)
-            "Another pair",
-            self.page.locator(".heatmap [data-action='pair:expansion:internal_density']").click,
-        )
         self.page.locator(".heatmap [data-action='pair:modularity:internal_density']").click()
         self.until_verdict("As published", self.button("As published").click)
         self.page.keyboard.press("End")
