@@ -1,4 +1,4 @@
-"""HTML that is cheap to update and in which plain text stays text."""
+"""HTML that is patched in place, and in which plain text stays text."""
 
 from collections.abc import Callable
 from functools import cache
@@ -20,7 +20,7 @@ _HIDDEN = {"display": "none"}
 class Html(JSComponent):
     """A piece of the page, styled by the stylesheet in the assets.
 
-    Panel's own text panes lay the whole page out again at each change, and this does not. A `str` is escaped;
+    Unlike Panel's HTML pane, it keeps the focus, holds children and sends events. A `str` is escaped;
     markup comes from `template` or `markupsafe.Markup`. These attributes of an element have a meaning:
 
     - `data-slot="name"` receives the child of that name.
