@@ -66,8 +66,10 @@ def test_a_default_comparison_plots_and_a_long_one_can_be_stopped(app, server, t
     page.get_by_role("button", name="Run an LFR sweep").click()
     expect(page.get_by_text("Mean, lowest and highest run")).to_be_visible(timeout=120_000)
     app.until(lambda: 0.1 in app.data("mixing curves")["x"])
+    # The worker for Leiden and Infomap, which has a lower priority, is no part of a study and stays.
+    own = psutil.Process(server.process.pid)
     workers = [
-        each for each in psutil.Process(server.process.pid).children() if "popen_loky" in str(each.cmdline())
+        each for each in own.children() if "popen_loky" in str(each.cmdline()) and each.nice() == own.nice()
     ]
     page.get_by_role("button", name="Stop the study").click()
     expect(page.locator(".compare-progress")).to_contain_text("Stopped:")
