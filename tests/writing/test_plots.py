@@ -132,6 +132,20 @@ def test_the_scatter_has_worse_on_the_right_and_on_top(karate):
     assert to_hex(points.get_facecolor()[0]) == STYLES["samples"].colour
 
 
+def test_a_users_options_win_in_matplotlib(karate):
+    changes = {
+        "Points": {"color": "#ff0000", "s": 50},
+        "Segments": {"color": "#00ff00", "linewidth": 3},
+        "Labels": {"color": "#0000ff", "size": 20},
+    }
+    axes = paper_figure(PLOTS["network"](karate).options(changes, backend="matplotlib")).axes[0]
+    edges, nodes = axes.collections
+    assert (set(map(to_hex, nodes.get_facecolors())), set(nodes.get_sizes())) == ({"#ff0000"}, {50})
+    assert (set(map(to_hex, edges.get_colors())), set(edges.get_linewidths())) == ({"#00ff00"}, {3})
+    assert {(to_hex(text.get_color()), text.get_size()) for text in axes.texts} == {("#0000ff", 20)}
+    assert to_hex(nodes.get_edgecolor()[0]) == STYLES["nodes"].outline
+
+
 def test_the_map_the_alluvial_diagram_and_the_ranks_agree_in_both_backends(karate):
     solution, colouring = karate.selected, karate.colouring(karate.selected)
     bubbles = BubbleMap(np.array([[0.0, 0], [1, 1]]), np.array([0.3, 0.2]), np.array([[0, 1, 5]]))

@@ -32,6 +32,14 @@ _MARKERS = {
     "inverted_triangle": "v",
     "star": "*",
 }
+_FILLS = ("color", "c", "facecolor", "facecolors", "fc")
+_SET_BY = {
+    **dict.fromkeys(("color", "facecolor", "array"), _FILLS),
+    "edgecolor": ("edgecolor", "edgecolors", "ec"),
+    "linewidth": ("linewidth", "lw"),
+    "sizes": ("s",),
+}
+"""For a property of an artist, the options of HoloViews that set it, if not the one of its own name."""
 _UNDER_AXIS = 44
 """The pixels that ticks and a label take."""
 
@@ -148,42 +156,41 @@ def _finish_glyph(properties: dict[str, Any], name: str | None, plot: Any, _: ob
     plot.handles["source"].name = name
 
 
-def _paint_artist(style: Style, data: Columns, scale: float, plot: Any, _: object) -> None:
+def _paint_artist(style: Style, data: Columns, scale: float, plot: Any, element: Any) -> None:
     """HoloViews has no options for much of this in matplotlib: a box behind text, an opaque outline."""
     from matplotlib.colors import to_rgba_array
+
+    given = set(holoviews().Store.lookup_options("matplotlib", element, "style", defaults=False).kwargs)
+
+    def paint(artist: Any, **look: Any) -> None:
+        """Whatever the user has set with `opts` stays."""
+        artist.set(**{name: look[name] for name in look if given.isdisjoint(_SET_BY.get(name, [name]))})
 
     def of(value: Any) -> Any:
         return data[value] if isinstance(value, ByRow) else value
 
     artist, count = plot.handles["artist"], len(next(iter(data.values())))
     if style.shape == "text":
-        looks = (
-            np.broadcast_to(of(each), count)
-            for each in (style.colour, style.align, style.ground, style.outline)
-        )
-        for text, colour, align, ground, outline in zip(artist, *looks, strict=True):
-            text.set(
-                color=colour,
-                ha=align,
-                size=POINTS_PER_PIXEL * of(style.size),
-                weight=700 if style.bold else 400,
-            )
+        looks = style.colour, style.align, style.ground, style.outline
+        rows = zip(artist, *(np.broadcast_to(of(each), count) for each in looks), strict=True)
+        size, weight = POINTS_PER_PIXEL * of(style.size), 700 if style.bold else 400
+        for text, colour, align, ground, outline in rows:
+            paint(text, color=colour, horizontalalignment=align, size=size, weight=weight)
             if ground:
                 box = {"boxstyle": "round,pad=0.35", "fc": ground, "ec": outline or "none", "lw": 0.6}
                 text.set_bbox(box | {"alpha": style.alpha})
         return
     colours = "none" if style.colour is None else to_rgba_array(of(style.colour), of(style.alpha))
-    artist.set(linewidth=POINTS_PER_PIXEL * of(style.width), linestyle="--" if style.dashed else "-")
+    paint(artist, linewidth=POINTS_PER_PIXEL * of(style.width), linestyle="--" if style.dashed else "-")
     artist.set_rasterized(count > VECTOR_MARKS)
     if style.shape in ("line", "lines", "segments"):
-        artist.set_color(colours[0] if style.shape == "line" else colours)
+        paint(artist, color=colours[0] if style.shape == "line" else colours)
         return
-    artist.set(array=None, alpha=None, facecolor=colours, edgecolor=of(style.outline or "none"))
+    paint(artist, array=None, alpha=None, facecolor=colours, edgecolor=of(style.outline or "none"))
     if style.shape in ("dots", "discs"):
         across = of(style.size) if style.shape == "dots" else 2 * scale * data["radius"]
-        artist.set_sizes(
-            np.atleast_1d(POINTS_PER_PIXEL * across * (0.75 if style.marker == "diamond" else 1)) ** 2
-        )
+        narrowing = 0.75 if style.marker == "diamond" else 1
+        paint(artist, sizes=np.atleast_1d(POINTS_PER_PIXEL * across * narrowing) ** 2)
 
 
 def _add_bokeh_key(key: Key, side: str, plot: Any, _: object) -> None:
