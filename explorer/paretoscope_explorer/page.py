@@ -49,8 +49,7 @@ class Explorer(Viewer):
             message=header.Message(state),
             address=header.Address(state),
             **{tab.name: place for tab, place in self._places.items()},
-        )
-        self._page.sizing_mode = "stretch_both"
+        ).stretched()
         state.frame()
 
     def __panel__(self) -> Viewable:

@@ -8,8 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import paretoscope as ps
-from paretoscope.drawing.colours import colour_solution, differing_nodes
+from paretoscope.drawing.colours import differing_nodes
 from paretoscope.search.solution import values_of
+from paretoscope.writing.view import view_of
 from paretoscope_explorer.plots.scene import LIVE_NODES
 
 HOSTILE = "<img src=x onerror=console.error(1)>"
@@ -27,7 +28,7 @@ def skip_to_end(app):
 
 
 def colours_of(solution, result):
-    return colour_solution(solution, result).rgba(result.network.n_nodes).tolist()
+    return view_of(result).colouring(solution).rgba(result.network.n_nodes).tolist()
 
 
 def test_from_a_file_to_a_chosen_point(app, tmp_path):

@@ -101,14 +101,13 @@ def test_unequal_counts_equal_the_samples_repeated_to_one_count():
 
 
 def test_shifting_keeps_every_points_side():
-    rng = np.random.default_rng(2)
     for one, other in random_pairs():
         found = dominance(one, other)
-        for shifted in (found.shifted(), found.shifted(rng.normal(0, 50), rng.lognormal(0, 3))):
-            assert np.sign(shifted.x - shifted.y).tolist() == found.sides.tolist()
-            assert shifted.line.sides == found.line.sides
-            assert shifted.line.angle == pytest.approx(found.line.angle, abs=1e-6)
-        square = np.concatenate([found.shifted().x, found.shifted().y])
+        shifted = found.shifted()
+        assert np.sign(shifted.x - shifted.y).tolist() == found.sides.tolist()
+        assert shifted.line.sides == found.line.sides
+        assert shifted.line.angle == pytest.approx(found.line.angle, abs=1e-6)
+        square = np.concatenate([shifted.x, shifted.y])
         assert square.min() >= 0 and square.max() <= 1
 
 

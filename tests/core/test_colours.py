@@ -8,10 +8,10 @@ from paretoscope.drawing.colours import (
     PALETTE,
     SAFE_COLOURS,
     colour_communities,
-    colour_solution,
     differing_nodes,
 )
 from paretoscope.partitions.numbering import by_size
+from paretoscope.writing.view import view_of
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 DEFICIENCIES = {
@@ -66,4 +66,4 @@ def test_missing_and_isolated_nodes_are_grey():
 def test_the_recommended_pick_gets_the_safest_colours():
     result = ps.detect(nx.les_miserables_graph())
     recommended = result.picks["recommended"]
-    assert colour_solution(recommended, result).of_communities == list(PALETTE[: recommended.n_communities])
+    assert view_of(result).colouring(recommended).of_communities == list(PALETTE[: recommended.n_communities])

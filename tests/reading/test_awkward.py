@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import paretoscope as ps
-from paretoscope.drawing.colours import colour_solution
+from paretoscope.writing.view import view_of
 from tests.reading.samples import TRIANGLES, edges, load
 
 
@@ -142,7 +142,8 @@ def test_colours_return_with_the_selection():
     rows = " / ".join(f"{3 * at + u},{3 * at + v}" for at in range(25) for u, v in ((0, 1), (1, 2), (0, 2)))
     result = ps.detect(load(rows))
     chosen = result.picks["recommended"]
-    before = colour_solution(chosen, result).of_communities
-    colour_solution(result.history[0].population[0], result)
-    assert colour_solution(chosen, result).of_communities == before
+    view = view_of(result)
+    before = view.colouring(chosen).of_communities
+    view.colouring(result.history[0].population[0])
+    assert view.colouring(chosen).of_communities == before
     assert len(set(before)) == 25

@@ -131,10 +131,8 @@ def _relatives(columns: Sequence[Integers], anchor: int, focus: int) -> Integers
     closeness = np.zeros(len(sizes))
     for column in columns:
         column_sizes = np.bincount(column + 1)
-        focus_shares = np.bincount(column[in_focus] + 1, minlength=len(column_sizes)) / np.maximum(
-            column_sizes, 1
-        )
-        closeness += np.bincount(labels, focus_shares[column + 1])
+        shared = np.bincount(column[in_focus] + 1, minlength=len(column_sizes))
+        closeness += np.bincount(labels, (shared / np.maximum(column_sizes, 1))[column + 1])
     closeness[focus + 1] = np.inf
     return np.sort(present[np.lexsort((-sizes[present], -closeness[present]))[: MOST_FOLLOWED // 2]] - 1)
 
@@ -170,10 +168,8 @@ def _untangle(members: Sequence[Integers]) -> list[Integers]:
 
     tried = []
     for sweep in range(_SWEEPS):
-        for column in range(len(flows)):
-            follow(
-                *((column + 1, column) if sweep % 2 == 0 else (len(flows) - column - 1, len(flows) - column))
-            )
+        for guide, column in pairwise(range(len(members))[:: -1 if sweep % 2 else 1]):
+            follow(column, guide)
         tangle = sum(crossings(flow[orders[i]][:, orders[i + 1]]) for i, flow in enumerate(flows))
         tried.append((tangle, list(orders)))
     return [np.argsort(order) for order in min(tried, key=lambda each: each[0])[1]]

@@ -39,12 +39,8 @@ def find_columns(table: pd.DataFrame, value: str | None = None, step: str | None
     chosen = {role: spelling(name) for role, name in (("value", value), ("step", step)) if name is not None}
     columns: dict[str, Hashable] = {}
     for role, names in usual.items():
-        names = (
-            (chosen[role],)
-            if role in chosen
-            else tuple(name for name in names if name not in chosen.values())
-        )
-        name = next((name for name in names if name in spellings), None)
+        wanted = [chosen[role]] if role in chosen else [name for name in names if name not in chosen.values()]
+        name = next((name for name in wanted if name in spellings), None)
         if name is None and (role in chosen or role in ("algorithm", "value")):
             raise InputError(
                 f"The table has no column {chosen.get(role, role)!r}, only {listed(list(table.columns))}. "
@@ -52,9 +48,9 @@ def find_columns(table: pd.DataFrame, value: str | None = None, step: str | None
                 + " Or say which column holds the values."
                 * (role == "value")
             )
-        if spellings.count(name or "") > 1 and name is not None:
-            raise InputError(f"The table has two columns named {name!r}. Rename one.")
         if name is not None:
+            if spellings.count(name) > 1:
+                raise InputError(f"The table has two columns named {name!r}. Rename one.")
             columns[role] = table.columns[spellings.index(name)]
     if "step" in columns and "step" not in chosen and spelling(columns["step"]) != "step":
         # With one row for each run, a column such as 'evaluations' reports what the run spent.

@@ -102,18 +102,13 @@ class Dominance:
         """The same plot with actor and competitor swapped."""
         return replace(self, x=self.y, y=self.x, sides=-self.sides)
 
-    def shifted(self, origin: float | None = None, unit: float | None = None) -> "Dominance":
+    def shifted(self) -> "Dominance":
         """Slide the plot along y = x and scale both axes alike, which keeps every point on its side.
 
-        By default the plot then fills the unit square, so that different problems can share one.
+        The plot then fills the unit square, so that different problems can share one.
         """
         low, high = min(self.x[0], self.y[0]), max(self.x[-1], self.y[-1])
-        if origin is None:
-            origin = low if high > low else low - 0.5
-        if unit is None:
-            unit = high - low or 1.0
-        if not unit > 0:
-            raise InputError(f"The unit of a shift must be above 0, not {unit}.")
+        origin, unit = (low, high - low) if high > low else (low - 0.5, 1.0)
         return replace(self, x=(self.x - origin) / unit, y=(self.y - origin) / unit)
 
 

@@ -1,6 +1,6 @@
 """One-to-one, one-to-many and many-to-many comparison of the algorithms in a table of runs."""
 
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -12,7 +12,7 @@ from paretoscope.arrays import Floats
 from paretoscope.comparison.convergence import efforts
 from paretoscope.comparison.dominance import dominance
 from paretoscope.comparison.duel import Duel, Name
-from paretoscope.comparison.runs import Runs, Sample
+from paretoscope.comparison.runs import Runs
 from paretoscope.comparison.significance import ALPHA, Wilcoxon, holm, least_p, wilcoxon
 from paretoscope.errors import InputError
 from paretoscope.text import counted, listed, percent
@@ -37,7 +37,7 @@ class Comparison:
     @property
     def problems(self) -> list[Name]:
         """Those on which at least two algorithms ran."""
-        return [problem for problem, samples in self._samples.items() if len(samples) > 1]
+        return [problem for problem, samples in self.runs.samples.items() if len(samples) > 1]
 
     @cached_property
     def convergence(self) -> "Comparison":
@@ -104,12 +104,9 @@ class Comparison:
         outcomes = {"actor": "dominates", "partial": "partial", "tie": "tied", "competitor": "dominated"}
         table = pd.DataFrame({"place": self.scores.rank(method="min", ascending=False).astype(int)})
         table["score"] = self.scores
-        counts = pd.Series(
-            [(duel.actor, duel.dominance.outcome) for duel in self._duels.values()]
-        ).value_counts()
-        totals = counts.to_dict()
+        totals = Counter((duel.actor, str(duel.dominance.outcome)) for duel in self._duels.values())
         for outcome, column in outcomes.items():
-            table[column] = [totals.get((name, outcome), 0) for name in self.ranking]
+            table[column] = [totals[name, outcome] for name in self.ranking]
         return table.rename_axis("algorithm")
 
     @cached_property
@@ -138,7 +135,7 @@ class Comparison:
     @property
     def too_few_runs(self) -> bool:
         """Whether no test could be significant, however far apart the algorithms were."""
-        for samples in self._samples.values():
+        for samples in self.runs.samples.values():
             pairs = list(combinations(samples.values(), 2))
             for one, other in pairs:
                 if len(pairs) * least_p(len(one.values), len(other.values), one.pairs_with(other)) <= ALPHA:
@@ -181,15 +178,10 @@ class Comparison:
         notes = list(self.runs.notes)
         if unranked := [name for name in self.runs.algorithms if name not in self.ranking]:
             notes.append(f"Not ranked, for want of a problem shared with another: {listed(unranked)}.")
-        if patchy := [
-            name for name in self.ranking if any(name not in self._samples[each] for each in self.problems)
-        ]:
+        entrants = [self.runs.samples[problem] for problem in self.problems]
+        if patchy := [name for name in self.ranking if any(name not in each for each in entrants)]:
             notes.append(f"Judged on only some of the problems: {listed(patchy)}.")
         return notes
-
-    @property
-    def _samples(self) -> Mapping[Name, Mapping[Name, Sample]]:
-        return self.runs.samples
 
     @cached_property
     def _values(self) -> dict[Name, dict[tuple[Name, Name], tuple[Floats, Floats]]]:
@@ -201,7 +193,7 @@ class Comparison:
                 else efforts(one.traces, other.traces)
                 for (name, one), (rival, other) in combinations(samples.items(), 2)
             }
-            for problem, samples in self._samples.items()
+            for problem, samples in self.runs.samples.items()
         }
 
     @cached_property
@@ -229,7 +221,7 @@ class Comparison:
     def _tests_on(self, problem: Name) -> dict[tuple[Name, Name], Wilcoxon]:
         """Made when first asked for: a ranking does not need them, or SciPy's statistics."""
         if problem not in self._tests:
-            samples, pairs = self._samples[problem], self._values[problem]
+            samples, pairs = self.runs.samples[problem], self._values[problem]
             family = holm(
                 [
                     wilcoxon(*values, samples[name].pairs_with(samples[rival]), self.higher_is_better)

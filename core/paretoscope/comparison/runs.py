@@ -129,11 +129,8 @@ def _samples(rows: pd.DataFrame, sign: float) -> dict[Hashable, dict[Hashable, S
     else:
         runs = np.zeros(len(rows), int) if "step" in rows else np.arange(len(rows))
     order = np.lexsort((steps, runs, algorithms, problems))
-    keys, steps, values = (
-        np.column_stack([problems, algorithms, runs])[order],
-        steps[order],
-        rows["value"].iloc[order],
-    )
+    keys = np.column_stack([problems, algorithms, runs])[order]
+    steps, values = steps[order], rows["value"].iloc[order]
     changes = np.diff(keys, axis=0, append=-1) != 0
     last_of_run = changes.any(axis=1)
     _refuse(

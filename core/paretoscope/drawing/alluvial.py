@@ -9,7 +9,7 @@ from paretoscope.arrays import Floats, Integers
 from paretoscope.communities.alluvial import POOLED, Alluvial
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
 from paretoscope.drawing.elements import Plot, overlay
-from paretoscope.drawing.frame import Columns, Frame, Size, boxes, xy
+from paretoscope.drawing.frame import Columns, Frame, Size, boxes, from_rows, xy
 from paretoscope.drawing.styles import MUTED
 from paretoscope.text import counted, shortened
 
@@ -130,7 +130,7 @@ def alluvial_words(
         "titles": headings([place for place in places if place != anchor], titles, 0.6),
         "anchor title": headings([anchor], titles, 0.6),
         "subtitles": headings(places, [column.subtitle for column in columns], -0.6),
-        "names": {key: [name[at] for name in names] for at, key in enumerate(("x", "y", "text", "align"))},
+        "names": from_rows(("x", "y", "text", "align"), names),
     }
 
 

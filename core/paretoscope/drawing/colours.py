@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.partitions.agreement import overlaps
 from paretoscope.result import Result
-from paretoscope.search.solution import Solution
 
 # Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in
 # simulated protanopia, deuteranopia and tritanopia, among colours that show on both white and near-black.
@@ -80,11 +79,6 @@ def result_guides(result: Result) -> tuple[Colouring, Colouring]:
     """The recommended pick in the palette's own order, and the Max-Min pick matched to it."""
     recommended = colour_communities(result.recommendation.solution.labels)
     return recommended, colour_communities(result.max_min.solution.labels, recommended)
-
-
-def colour_solution(solution: Solution, result: Result) -> Colouring:
-    """The colours that the explorer gives to any partition of a run."""
-    return colour_communities(solution.labels, *result_guides(result))
 
 
 def _matches(labels: Integers, guide: Colouring) -> tuple[Integers, Integers, Floats]:

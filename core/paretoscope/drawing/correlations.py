@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.drawing.elements import Plot, overlay
-from paretoscope.drawing.frame import USUAL_SIZE, Frame, Size, boxes, xy
+from paretoscope.drawing.frame import USUAL_SIZE, Frame, Size, boxes, from_rows, xy
 from paretoscope.drawing.styles import correlation_colour, ink_on
 from paretoscope.objectives.table import OBJECTIVES, Objective, signs
 from paretoscope.text import counted
@@ -40,7 +40,7 @@ def heatmap_plot(matrix: pd.DataFrame) -> Plot:
         "cells": boxes(cells - 0.5, cells + 0.5, colour=colours, r=values),
         "values": xy(cells, text=[_in_print(r, 2) for r in values], colour=list(map(ink_on, colours))),
         "colour bar": boxes(bar - half_step, bar + half_step, colour=list(map(correlation_colour, steps))),
-        "names": dict(zip(("x", "y", "text", "align"), zip(*names, strict=True), strict=True)),
+        "names": from_rows(("x", "y", "text", "align"), names),
     }
     return overlay(layers, Frame(start, end, (width, height)))
 
@@ -52,11 +52,8 @@ def scatter_plot(
     points = samples[[objective.key for objective in pair]].to_numpy()
     title = counted(len(points), "random partition")
     if r is not None:
-        title += (
-            "; r is undefined"
-            if np.isnan(r)
-            else f"; r = {_in_print(r, 2)} with both turned to “lower is better”"
-        )
+        value = f"= {_in_print(r, 2)} with both turned to “lower is better”"
+        title += f"; r {'is undefined' if np.isnan(r) else value}"
     frame = replace(scatter_frame(points, pair), size=size)
     return overlay({"samples": xy(points)}, frame, title)
 

@@ -67,18 +67,13 @@ def overlay(
     if frame.axes is None:
         shared |= {"xaxis": None, "yaxis": None}
     texts = dict(zip(("xlabel", "ylabel"), frame.axes or (), strict=False)) | {"title": _unformatted(title)}
-    below = {
-        "loc": "upper center",
-        "bbox_to_anchor": (0.5, -_UNDER_AXIS / height),
-        "ncols": 3,
-        "markerscale": 0.65,
-    }
+    under_axis = 0.5, -_UNDER_AXIS / height
+    below = {"loc": "upper center", "bbox_to_anchor": under_axis, "ncols": 3, "markerscale": 0.65}
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
-    drawn = [
-        (name if isinstance(name, Style) else STYLES[name], str(name), data) for name, data in layers.items()
-    ]
+    styles = {name: name if isinstance(name, Style) else STYLES[name] for name in layers}
+    filled = [name for name, style in styles.items() if len(layers[name][style.columns[0]])]
     with holoviews_lock:
-        plot = hv.Overlay([_element(*each, frame) for each in drawn if len(each[2][each[0].columns[0]])])
+        plot = hv.Overlay([_element(styles[name], str(name), layers[name], frame) for name in filled])
         plot.opts(
             backend="bokeh",
             **shared,

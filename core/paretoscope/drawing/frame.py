@@ -1,6 +1,6 @@
 """The part of the plane that a plot shows, and the layers that are drawn in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,6 +56,10 @@ class Frame:
 def xy(points: np.ndarray, **columns: Any) -> Columns:
     x, y = np.reshape(points, (-1, 2)).T.copy()
     return {"x": x, "y": y, **columns}
+
+
+def from_rows(names: Iterable[str], rows: Sequence[Sequence[Any]]) -> Columns:
+    return {name: [row[at] for row in rows] for at, name in enumerate(names)}
 
 
 def polylines(lines: list[Floats], **columns: Any) -> Columns:

@@ -14,16 +14,7 @@ from paretoscope.objectives.table import Objective
 from paretoscope.result import Result
 from paretoscope.search.solution import Snapshot, Solution
 
-FRONT_LAYERS = (
-    "other fronts",
-    "nulls",
-    "pins",
-    "population",
-    "halos",
-    "distance",
-    "front line",
-    "front",
-)
+FRONT_LAYERS = ("other fronts", "nulls", "pins", "population", "halos", "distance", "front line", "front")
 """From the bottom up. The marks and the ring of the selected point lie over them."""
 MOST_GENERATIONS = 300
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.drawing.colours import SAFE_COLOURS, Colouring, differing_nodes
 from paretoscope.drawing.elements import Plot, overlay, side_by_side
-from paretoscope.drawing.frame import Columns, Frame, segments, xy
+from paretoscope.drawing.frame import Columns, Frame, from_rows, segments, xy
 from paretoscope.drawing.styles import ALPHA, STYLES, ink_on
 from paretoscope.network.network import Network
 from paretoscope.text import counted
@@ -76,10 +76,8 @@ def comparison_plot(network: Network, positions: Floats, pair: Sequence[tuple[st
         left, right = (replace(each, ringed=np.flatnonzero(differ)) for each in (left, right))
         how = "Rings mark where the two differ"
     else:
-        right, how = (
-            right.faded(np.where(differ, 1, FAINT)),
-            "On the right, only what differs is in full colour",
-        )
+        right = right.faded(np.where(differ, 1, FAINT))
+        how = "On the right, only what differs is in full colour"
     frame = _whole(positions, 432)
     plots = [
         network_plot(network, positions, colours, frame, title)
@@ -138,19 +136,19 @@ def numbers(
 
     Each is on a central node and clear of the rest. They tell communities apart without their colours.
     """
-    columns: Columns = {name: [] for name in ("x", "y", "text", "colour", "ink")}
+    names = "x", "y", "text", "colour", "ink"
     if (colouring := colours.colouring) is None:
-        return columns
+        return from_rows(names, [])
     nodes = nodes[nodes < len(colouring.labels)]
     nodes = nodes[colouring.labels[nodes] >= 0]
     present, labels, counts = np.unique(colouring.labels[nodes], return_inverse=True, return_counts=True)
     if not 0 < len(present) <= crowd:
-        return columns
+        return from_rows(names, [])
     points, scale = positions[nodes], frame.scale[0]
     middles = np.column_stack([np.bincount(labels, each) / counts for each in points.T])
     remoteness = np.hypot(*(points - middles[labels]).T) * scale - 6 * sizes[nodes]
     bearers = nodes[np.lexsort((remoteness, labels))[np.cumsum(counts) - counts]]
-    hexes = colouring.of_communities
+    hexes, rows = colouring.of_communities, []
     taken: list[tuple[float, float, float]] = []
     if len(present) > SAFE_COLOURS:  # Then lone nodes would crowd out the rest.
         counts = np.where(counts > 1, counts, 0)
@@ -160,11 +158,8 @@ def numbers(
         half = (3.2 * len(text) + 4) / scale
         if all(abs(x - a) > half + h or abs(y - b) > 15 / scale for a, b, h in taken):
             taken.append((x, y, half))
-            for column, value in zip(
-                columns.values(), (x, y, text, hexes[label], ink_on(hexes[label])), strict=True
-            ):
-                column.append(value)
-    return columns
+            rows.append((x, y, text, hexes[label], ink_on(hexes[label])))
+    return from_rows(names, rows)
 
 
 def _whole(positions: Floats, width: int) -> Frame:

@@ -39,12 +39,8 @@ def edge_pulls(
     """
     n_nodes = network.n_linked
     degrees = adjacency.sum(axis=1)
-    component_means = sparse.csr_array(
-        (
-            (degrees / np.bincount(components, degrees)[components]).astype(np.float32),
-            (components, np.arange(n_nodes)),
-        )
-    )
+    shares = (degrees / np.bincount(components, degrees)[components]).astype(np.float32)
+    component_means = sparse.csr_array((shares, (components, np.arange(n_nodes))))
     exact = n_nodes <= EXACT_NODES
     dyes = np.eye(n_nodes, dtype=np.float32) if exact else rng.standard_normal((n_nodes, DYES), np.float32)
     # Many steps leave only the coarsest split, and a small network has no large groups to find.

@@ -11,7 +11,6 @@ NAME_COLUMNS = ("label", "name", "display name", "shared_name", "shared name", "
 COORDINATE_COLUMNS = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"))
 GROUP_COLUMNS = ("group", "groups", "gt", "club", "class", "category", "label", "value", "community")
 """Names that most likely hold known groups, the likeliest first."""
-MISSING = -1
 
 
 def typed(column: pd.Series) -> pd.Series:

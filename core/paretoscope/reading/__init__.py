@@ -22,18 +22,6 @@ from paretoscope.reading.raw import RawNetwork
 from paretoscope.reading.tables.node_table import join_frame, join_grid
 from paretoscope.reading.weights import weigh
 
-__all__ = [
-    "ParseOptions",
-    "RawNetwork",
-    "Source",
-    "Upload",
-    "finish",
-    "parse",
-    "paths_of",
-    "read",
-    "with_nodes",
-]
-
 Source = Any
 """A path, an `Upload`, a `Network`, a networkx or igraph graph, a matrix, or a pandas table of edges."""
 

@@ -42,13 +42,8 @@ class Grid:
         return len(self.starts)
 
     def __getitem__(self, rows: slice | NDArray) -> "Grid":
-        return replace(
-            self,
-            starts=self.starts[rows],
-            widths=self.widths[rows],
-            lines=self.lines[rows],
-            marked=self.marked[rows],
-        )
+        by_row = "starts", "widths", "lines", "marked"
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
     @property
     def width(self) -> int:

@@ -27,7 +27,7 @@ def run_on_cluster(tasks: Mapping[str, Task], scheduler: str) -> Runner:
     try:
         while waiting or running:
             if client.status != "running":
-                raise InputError(f"The Dask scheduler at {scheduler!r} has gone. Finished runs are kept.")
+                raise ConnectionError
             # Each task carries its network, so only enough are sent to keep every thread busy.
             room = 2 * sum(client.nthreads().values()) + 2
             while waiting and len(running) < room:

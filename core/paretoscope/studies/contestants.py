@@ -139,15 +139,14 @@ def _evolutionary(name: str, settings: Settings, pick: str | None) -> Contestant
     described = replace(
         settings, objectives=tuple(replace(each, function=None) for each in settings.objectives)
     )
+    rehearsal = partial(solvers.evolve, replace(settings, population=4, generations=1), pick)
     return Contestant(
         name,
         ", ".join(filter(None, budget)),
         partial(solvers.evolve, settings, pick),
         _identity(repr(described), pick, *map(_fingerprint, functions)),
         partial(_power_law, (individuals * (3e-9 if locus else 6e-8), 0, 1)),
-        rehearse=None
-        if functions
-        else partial(solvers.evolve, replace(settings, population=4, generations=1), pick),
+        rehearse=None if functions else rehearsal,
     )
 
 

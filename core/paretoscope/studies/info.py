@@ -13,7 +13,7 @@ from paretoscope.network.network import Network
 from paretoscope.objectives.table import OBJECTIVES, evaluate
 from paretoscope.partitions.numbering import by_size
 from paretoscope.runtime.jit import kernel, subroutine
-from paretoscope.runtime.rng import below, seeded, uniform
+from paretoscope.runtime.rng import below, next_seed, seeded, uniform
 
 TEMPERATURES = np.geomspace(2.0, 0.1, 60)
 """In nats, for each sweep of an annealing."""
@@ -45,11 +45,10 @@ def minimise_description(network: Network, seed: int) -> Iterator[tuple[int, Lab
     def descend(labels: Labels, fewest: int, share: float) -> Iterator[tuple[int, Labels]]:
         while True:
             blocks = make_blocks(network, labels)
-            anneal(network.graph, blocks, TEMPERATURES, int(rng.integers(2**63)))
+            anneal(network.graph, blocks, TEMPERATURES, next_seed(rng))
             labels = by_size(blocks.labels)
-            found.append(
-                (evaluate(network, labels[None], [OBJECTIVES["description_length"]], "sum")[0, 0], labels)
-            )
+            length = evaluate(network, labels[None], [OBJECTIVES["description_length"]], "sum")[0, 0]
+            found.append((length, labels))
             yield len(found) * len(TEMPERATURES) * network.n_linked, min(found, key=itemgetter(0))[1]
             if labels.max() < fewest:
                 return

@@ -60,14 +60,8 @@ class Results:
     def runs(self) -> pd.DataFrame:
         """A row for each finished run: its scores, time, budget, and what it was scored against."""
         rows = [
-            (
-                *trial.names,
-                *record["trace"][-1],
-                trial.problem.mixing,
-                trial.problem.groups,
-                trial.contestant.budget,
-            )
-            for trial, record in self.finished
+            (*run.names, *record["trace"][-1], run.problem.mixing, run.problem.groups, run.contestant.budget)
+            for run, record in self.finished
         ]
         table = pd.DataFrame(rows, columns=[*_KEYS, *TRACE_COLUMNS, "mixing", "groups", "budget"])
         return _typed(table).astype({"mixing": float})
@@ -121,11 +115,8 @@ def check_measure(measure: str | None, problems: Sequence[Problem]) -> str:
 def accuracy_by_mixing(runs: pd.DataFrame, measure: str) -> pd.DataFrame:
     """For each algorithm and mixing of an LFR sweep, the `mean`, `lowest` and `highest` of a measure."""
     grouped = runs.groupby(["algorithm", "mixing"], sort=False)[measure]
-    return (
-        grouped.agg(mean="mean", lowest="min", highest="max")
-        .reset_index()
-        .sort_values("mixing", kind="stable")
-    )
+    curves = grouped.agg(mean="mean", lowest="min", highest="max").reset_index()
+    return curves.sort_values("mixing", kind="stable")
 
 
 def _typed(table: pd.DataFrame) -> pd.DataFrame:

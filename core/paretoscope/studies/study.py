@@ -30,6 +30,7 @@ MAX_RUNS = 100_000
 MAX_WORKERS = 256
 
 AnyContestant = str | Contestant | Callable[[Network, int], Any]
+Contestants = AnyContestant | Iterable[AnyContestant] | Mapping[str, AnyContestant]
 
 
 class Study:
@@ -47,9 +48,7 @@ class Study:
     def __init__(
         self,
         networks: Any,
-        contestants: AnyContestant
-        | Iterable[AnyContestant]
-        | Mapping[str, AnyContestant] = DEFAULT_CONTESTANTS,
+        contestants: Contestants = DEFAULT_CONTESTANTS,
         seeds: int | Iterable[int] = 10,
         *,
         groups: str | None = None,

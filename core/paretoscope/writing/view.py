@@ -1,7 +1,7 @@
 """A finished run as someone looks at it: what every export is made from."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from paretoscope.arrays import Floats
@@ -77,4 +77,4 @@ def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
         pick = view.result.picks[pick]
     if pick.network is not view.network:
         raise InputError("That partition belongs to another network.")
-    return View(view.result, pick, view.given_positions, view.given_correlations, view.generation)
+    return replace(view, selected=pick)

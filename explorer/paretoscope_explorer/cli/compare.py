@@ -39,13 +39,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.out:
         check_target(arguments.out, [arguments.file])
-    comparison = compare(
-        arguments.file,
-        arguments.higher_is_better,
-        value=arguments.value,
-        step=arguments.step,
-        decimal=arguments.decimal,
-    )
+    options = {name: getattr(arguments, name) for name in ("higher_is_better", "value", "step", "decimal")}
+    comparison = compare(arguments.file, **options)
     text = report(comparison, arguments.actor)
     if arguments.out:
         write_atomically(arguments.out, csv_bytes(comparison.all_duels()), [arguments.file])

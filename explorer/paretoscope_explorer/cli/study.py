@@ -77,13 +77,8 @@ def run(arguments: argparse.Namespace) -> None:
     if (warnings := study.warnings()) and not arguments.allow_slow:
         raise InputError(f"{' '.join(warnings)} Leave it out, or add --allow-slow.")
     _tell(*(f"{each.name}: {each.budget}." for each in study.contestants), *warnings)
-    _tell(
-        *(
-            f"{each.name}: known groups in {each.groups!r}."
-            for each in study.problems
-            if each.groups and each.mixing is None
-        )
-    )
+    scored = [each for each in study.problems if each.groups and each.mixing is None]
+    _tell(*(f"{each.name}: known groups in {each.groups!r}." for each in scored))
     try:
         study.run(arguments.workers, arguments.scheduler, allow_slow=True)
     except KeyboardInterrupt:

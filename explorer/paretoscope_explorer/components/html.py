@@ -47,6 +47,11 @@ class Html(JSComponent):
     def show(self, content: str) -> None:  # type: ignore[override]  # Panel's would start a server.
         self.html = str(escape(content))
 
+    def stretched(self) -> "Html":
+        """Fill the place that it is given."""
+        self.sizing_mode = "stretch_both"
+        return self
+
 
 def reveal(view: Viewable, shown: bool) -> None:
     """Show or hide a part of the page.

@@ -63,9 +63,8 @@ class LivePlot:
         """Put a layer on top and return its renderer. `extra` names columns that the style does not."""
         style = style or STYLES[key]
         if source is None:
-            source = self._sources[key] = empty_source(
-                *style.columns, *extra, name=f"{self.figure.name}: {key}"
-            )
+            source = empty_source(*style.columns, *extra, name=f"{self.figure.name}: {key}")
+            self._sources[key] = source
         look = style.bokeh_properties()
         fields = {name: field(str(value)) for name, value in look.items() if isinstance(value, ByRow)}
         glyph = _GLYPHS[style.shape](
@@ -110,9 +109,8 @@ def frame_of(figure: models.Plot) -> Frame:
 
 
 def set_frame(figure: models.Plot, frame: Frame) -> None:
-    for span, start, end in zip(
-        (figure.x_range, figure.y_range), frame.start.tolist(), frame.end.tolist(), strict=True
-    ):
+    spans = figure.x_range, figure.y_range
+    for span, start, end in zip(spans, frame.start.tolist(), frame.end.tolist(), strict=True):
         span.update(start=start, end=end, reset_start=start, reset_end=end)
     for axis, label in zip((*figure.below, *figure.left), frame.axes or (), strict=False):
         axis.axis_label = without_tex(label)

@@ -10,7 +10,7 @@ from bokeh.models import ColumnDataSource, CustomJS, HoverTool
 from paretoscope.arrays import Floats
 from paretoscope.choosing.picks import MaxMin
 from paretoscope.drawing.elements import Plot
-from paretoscope.drawing.frame import Columns, Frame, xy
+from paretoscope.drawing.frame import Columns, Frame, from_rows, xy
 from paretoscope.drawing.front import (
     axis_labels,
     backdrop_layers,
@@ -20,7 +20,7 @@ from paretoscope.drawing.front import (
     marked_front_plot,
     points_of,
 )
-from paretoscope.drawing.styles import COLOUR, MARKS, SIZE, ByRow, Style, mark
+from paretoscope.drawing.styles import COLOUR, COORDINATES, MARKS, SIZE, ByRow, Style, mark
 from paretoscope.objectives.table import Objective
 from paretoscope.search.solution import Snapshot, Solution
 from paretoscope_explorer.assets import asset
@@ -64,18 +64,8 @@ class FrontPlot(LivePlot):
         hoverable.append(add("front", source=front))
         hoverable.append(add("marks", "id", "note", style=mark("", ByRow("marker"), COLOUR, SIZE)))
         add("selected", "id")
-        add(
-            "labels",
-            "dx",
-            "dy",
-            "x0",
-            "y0",
-            "x1",
-            "y1",
-            style=Style("text", COLOUR, bold=True),
-            x_offset="dx",
-            y_offset="dy",
-        )
+        lettering = Style("text", COLOUR, bold=True)
+        add("labels", "dx", "dy", *COORDINATES["segments"], style=lettering, x_offset="dx", y_offset="dy")
         add("leaders", source=self._sources["labels"], style=Style("segments", COLOUR))
         self._add_zoom(HoverTool(renderers=hoverable, tooltips=tooltip("@note"), limit=1))
 
@@ -188,7 +178,7 @@ class FrontPlot(LivePlot):
             if offset is not None:
                 ends = point + leader(offset, width) / frame.scale
                 rows.append((*point, each.label, each.colour, offset[0], -offset[1], *ends.ravel()))
-        self._draw({"labels": {name: [row[k] for row in rows] for k, name in enumerate(data["labels"])}})
+        self._draw({"labels": from_rows(data["labels"], rows)})
 
     def _pick(self, key: float) -> None:
         if (solution := self._drawn.get(int(key))) is not None:

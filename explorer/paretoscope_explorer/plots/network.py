@@ -13,13 +13,7 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
 from paretoscope.drawing.frame import xy
-from paretoscope.drawing.network import (
-    MOST_NUMBERS,
-    NodeColours,
-    network_plot,
-    numbers,
-    rings,
-)
+from paretoscope.drawing.network import MOST_NUMBERS, NodeColours, network_plot, numbers, rings
 from paretoscope.drawing.styles import MUTED, STYLES, paper
 from paretoscope.network.network import Network
 from paretoscope_explorer.plots.base import LivePlot, empty_source, set_still, tooltip
@@ -123,19 +117,14 @@ class NetworkPlot(LivePlot):
     def _place(self) -> None:
         network, viewport = self._scene.network, self._scene.viewport
         if network is None or viewport is None:
-            self._colours, self._confidence, self._node_notes, self._marked = (
-                None,
-                None,
-                None,
-                self._marked[:0],
-            )
+            self._colours = self._confidence = self._node_notes = None
+            self._marked = self._marked[:0]
             self._clear()
             return
         live = viewport.live
         points, sizes = (each[live].astype(np.float32) for each in (self._scene.positions, viewport.sizes))
-        self._draw(
-            {"nodes": xy(points, size=sizes, name=network.names[live].tolist(), **self._recolour(viewport))}
-        )
+        nodes = xy(points, size=sizes, name=network.names[live].tolist(), **self._recolour(viewport))
+        self._draw({"nodes": nodes})
         self.mark(self._marked)
 
     def _recolour(self, viewport: Viewport) -> dict[str, Any]:
@@ -149,9 +138,8 @@ class NetworkPlot(LivePlot):
             # An image's bytes run red to alpha in memory, whatever order the machine keeps numbers in.
             table = np.append(colours.rgba, 0).astype(">u4").view(np.uint32)
             self._draw({"node image": viewport.placed(table[viewport.owners])})
-        self._draw(
-            {"numbers": numbers(colours, positions, live, viewport.sizes, viewport.frame, 2 * MOST_NUMBERS)}
-        )
+        labels = numbers(colours, positions, live, viewport.sizes, viewport.frame, 2 * MOST_NUMBERS)
+        self._draw({"numbers": labels})
         set_still(
             self.figure,
             lambda frame: network_plot(network, positions, replace(colours, ringed=self._marked), frame),

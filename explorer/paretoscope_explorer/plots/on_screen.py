@@ -20,13 +20,9 @@ class Printable:
     def writer(self, suffix: str) -> Callable[[], bytes]:
         """Makes a file, on any thread, of what the plot shows at this moment, with its size and zoom."""
         still, frame = still_of(self.figure), frame_of(self.figure)
-
-        def write() -> bytes:
-            if still is None:
-                raise InputError(f"{self.name} shows nothing now.")
-            return image_bytes(still(frame), suffix)
-
-        return write
+        if still is None:
+            raise InputError(f"{self.name} shows nothing now.")
+        return lambda: image_bytes(still(frame), suffix)
 
 
 def plots_on_screen(document: Document | None) -> list[Printable]:

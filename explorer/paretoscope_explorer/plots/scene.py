@@ -89,10 +89,8 @@ class Scene:
             return
         # Even a single node is shown with its surroundings.
         around = self._focus.mean(axis=0) + np.array([[-2], [2]]) / np.sqrt(self.network.n_nodes + 400)
-        set_frame(
-            self._figure,
-            Frame.at_equal_aspect(np.concatenate([self._focus, around]), inner_size(self._figure)),
-        )
+        points = np.concatenate([self._focus, around])
+        set_frame(self._figure, Frame.at_equal_aspect(points, inner_size(self._figure)))
         self._refresh()
 
     def _refresh(self) -> None:

@@ -120,9 +120,8 @@ class Jobs:
         A stopped job is never heard from again, and its generator is closed when the step under way ends.
         """
         self.stop(name)
-        job = self._running[name] = _Job(
-            iter(steps), lane, on_step, on_done, on_error or self.complain, self._news
-        )
+        job = _Job(iter(steps), lane, on_step, on_done, on_error or self.complain, self._news)
+        self._running[name] = job
         lane.submit(job.advance)
         self._on_change()
 

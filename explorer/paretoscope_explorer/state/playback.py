@@ -120,9 +120,8 @@ class Playback(param.Parameterized):
     @property
     def frame_seconds(self) -> float:
         """How long one generation stays on screen while playing."""
-        return float(
-            np.clip(PLAY_SECONDS / max(len(self.history), 1), SHORTEST_FRAME_SECONDS, LONGEST_FRAME_SECONDS)
-        )
+        seconds = PLAY_SECONDS / max(len(self.history), 1)
+        return float(np.clip(seconds, SHORTEST_FRAME_SECONDS, LONGEST_FRAME_SECONDS))
 
     def play(self) -> None:
         """Play on, or from the start if the end is showing."""

@@ -10,6 +10,7 @@ import param
 
 from paretoscope.arrays import Floats, Labels
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
+from paretoscope.drawing.styles import MARKS
 from paretoscope.network.network import Network
 from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
@@ -79,6 +80,10 @@ class Workspace(param.Parameterized):
         """The picks of the generation on screen, and the peers."""
         return self.playback.picks | self.peers if self.playback.snapshot else {}
 
+    def names_of(self, solution: Solution | None) -> list[str]:
+        """The labels of the marks that stand on a partition."""
+        return [MARKS[key].label for key, each in self.marks.items() if solution and each.id == solution.id]
+
     @property
     def _edges(self) -> int:
         return 0 if self.network is None else self.network.n_edges
@@ -109,9 +114,8 @@ class Workspace(param.Parameterized):
         coordinates = self.network.coordinates if wanted else None
         if coordinates is None:
             self.param.update(file_coordinates=False, layout_progress=0.0)
-            self._jobs.start(
-                "layout", work.lay_out(self.network), self._hear_layout, lane=lane_for(self._edges)
-            )
+            steps = work.lay_out(self.network)
+            self._jobs.start("layout", steps, self._hear_layout, lane=lane_for(self._edges))
         else:
             centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
             self.param.update(file_coordinates=True, positions=centred / (np.abs(centred).max() or 1))
@@ -248,9 +252,8 @@ class Workspace(param.Parameterized):
 
         if self.network and len(self._peer_labels) < len(PEERS) and "peers" not in self._jobs.running:
             lane = SMALL if self._edges <= work.IN_THREAD_EDGES else WAITING
-            self._jobs.start(
-                "peers", work.find_peers(self.network, self.playback.settings.seed), hear, lane=lane
-            )
+            steps = work.find_peers(self.network, self.playback.settings.seed)
+            self._jobs.start("peers", steps, hear, lane=lane)
 
     def _place_others(self) -> None:
         def placed(others: tuple[Any, Any]) -> None:

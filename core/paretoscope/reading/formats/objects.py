@@ -62,17 +62,8 @@ def _from_network(network: Network) -> RawNetwork:
     weights = network.weights
     columns: dict[str, EdgeColumn] = {} if weights is None else {"weight": lambda: weights}
     report = ImportReport(network.report.format, weight=next(iter(columns), None), directed=False)
-    ids = network.ids.tolist()
-    return RawNetwork(
-        ids,
-        network.sources,
-        network.targets,
-        report,
-        columns,
-        network.attributes,
-        name=network.name,
-        origin=network.origin,
-    )
+    raw = RawNetwork(network.ids.tolist(), network.sources, network.targets, report, columns)
+    return replace(raw, attributes=network.attributes, name=network.name, origin=network.origin)
 
 
 def _from_networkx(graph: Any) -> RawNetwork:

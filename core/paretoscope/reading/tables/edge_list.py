@@ -50,7 +50,8 @@ def read_edge_list(grid: Grid, options: ParseOptions) -> RawNetwork:
         ends = end_columns(table, options)
         sources, targets = _end_cells(body, ends)
     if "bip" in konect:
-        sources, targets = _two_mode_ids("L", sources), _two_mode_ids("R", targets)
+        sources = pc.replace_substring_regex(sources, "^(.)", r"L\1")
+        targets = pc.replace_substring_regex(targets, "^(.)", r"R\1")
     has_source, has_target = filled(sources), filled(targets)
     complete, lone = has_source & has_target, has_source ^ has_target
     lone_ids = pc.if_else(has_source, sources, targets).filter(lone)
@@ -106,10 +107,6 @@ def _without_total(table: Table) -> Table:
     if not is_total:
         return table
     return Table(table.header, body[:-1], (*table.notes, f"Skipped {body.place(len(body) - 1)} as a total."))
-
-
-def _two_mode_ids(side: str, numbers: Cells) -> Cells:
-    return pc.replace_substring_regex(numbers, "^(.)", side + r"\1")
 
 
 def _check_widths(table: Table) -> None:

@@ -178,9 +178,8 @@ def _is_plausible(body: Grid, first_column: int, insist: bool) -> bool:
     if insist or n_rows > 4:
         return True
     square = np.array([(row[first_column:] + [""] * n_rows)[:n_rows] for row in body.head(n_rows)])
-    empty = np.isin(square, _NO_EDGE) | np.vectorize(lambda cell: bool(re.fullmatch(r"0\.0+(e\+0+)?", cell)))(
-        square
-    )
+    is_zero = np.vectorize(lambda cell: bool(re.fullmatch(r"0\.0+(e\+0+)?", cell)))
+    empty = np.isin(square, _NO_EDGE) | is_zero(square)
     binary = (empty | (square == "1")).all()
     return n_rows > 2 and bool(empty.diagonal().all() or binary or (square == square.T).all())
 

@@ -14,7 +14,7 @@ from paretoscope_explorer.views.communities.table import PartitionChoice, Table
 
 def build(state: State) -> Viewable:
     inspection = Inspection(state)
-    view = Html(
+    return Html(
         macros("communities").tab(),
         partition=PartitionChoice(inspection),
         detail=Detail(inspection),
@@ -22,6 +22,4 @@ def build(state: State) -> Viewable:
         **Drawing(inspection).parts,
         **Flows(inspection).parts,
         **Finder(inspection).parts,
-    )
-    view.sizing_mode = "stretch_both"
-    return view
+    ).stretched()

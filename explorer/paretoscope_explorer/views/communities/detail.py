@@ -31,9 +31,9 @@ class Detail(InspectionView):
         inspection, workspace = self.inspection, self.state.workspace
         pieces, profile = macros("community"), inspection.profile
         parent = workspace.parent and workspace.parent.title
-        if profile is None or inspection.solution is None:
+        if profile is None:
             return pieces.waiting(parent)
-        colours = workspace.colouring(inspection.solution).of_communities
+        colours = inspection.colouring.of_communities
         if inspection.node is not None:
             return pieces.node(profile, colours, **_node(profile, inspection.node))
         if inspection.community is not None:
@@ -93,8 +93,5 @@ def _node(profile: Profile, node: int) -> dict[str, object]:
 
 def _commonest(labels: np.ndarray, weights: np.ndarray | None = None) -> list[tuple[int, int]]:
     counts = np.bincount(labels, weights)
-    return [
-        (int(label), int(counts[label]))
-        for label in np.argsort(-counts, kind="stable")[:FEW]
-        if counts[label]
-    ]
+    leading = np.argsort(-counts, kind="stable")[:FEW]
+    return [(int(label), int(counts[label])) for label in leading if counts[label]]

@@ -63,12 +63,7 @@ class Drawing(InspectionSection):
         self._controls.show(pieces.controls(self.mode, choices, colour_by))
         reveal(self._nodes.pane, self.mode == "nodes")
         reveal(self._bubbles.pane, self.mode == "map")
-        solution = self.inspection.solution
-        shade = (
-            None
-            if profile is None or solution is None
-            else _shade(profile, colour_by, self.state.workspace.colouring(solution))
-        )
+        shade = None if profile is None else _shade(profile, colour_by, self.inspection.colouring)
         if self.mode == "nodes":
             self._draw_nodes(profile, shade)
         else:
@@ -89,7 +84,7 @@ class Drawing(InspectionSection):
     def _draw_nodes(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
         inspection, state = self.inspection, self.state
         self._nodes.show(state.workspace.network, state.workspace.positions, state.dark)
-        if profile is None or inspection.solution is None or state.workspace.positions is None:
+        if profile is None or state.workspace.positions is None:
             return
         opacity, members = None, None
         if inspection.community is not None:
@@ -101,12 +96,10 @@ class Drawing(InspectionSection):
         elif isinstance(shade, Scale):
             self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes)
         else:
-            colouring = state.workspace.colouring(inspection.solution)
-            self._nodes.paint(colouring, opacity=opacity, confidence=profile.node_confidence)
+            self._nodes.paint(inspection.colouring, opacity=opacity, confidence=profile.node_confidence)
         # In a large drawing a few dots are easy to miss, so a small community is ringed too.
-        speck = (
-            members is not None and len(members) < profile.network.n_nodes * RINGED_SHARE and not self.zooming
-        )
+        few = profile.network.n_nodes * RINGED_SHARE
+        speck = members is not None and len(members) < few and not self.zooming
         marked = members if speck else [] if inspection.node is None else [inspection.node]
         self._nodes.mark(np.array(marked, int))
         wanted: Any = members if self.zooming else None
@@ -116,7 +109,7 @@ class Drawing(InspectionSection):
 
     def _draw_map(self, profile: Profile | None, shade: Categories | Scale | None) -> None:
         inspection, state = self.inspection, self.state
-        if profile is None or inspection.solution is None or state.workspace.positions is None:
+        if profile is None or state.workspace.positions is None:
             self._bubbles.show(None, [], [], [], None, state.dark)
             return
         if self._mapped[0] is not profile or self._mapped[1] is not state.workspace.positions:
@@ -127,7 +120,7 @@ class Drawing(InspectionSection):
             return
         sizes = profile.sizes[:MOST_BUBBLES].tolist()
         notes = [f"Community {number}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
-        colours = state.workspace.colouring(inspection.solution).of_communities
+        colours = inspection.colouring.of_communities
         if isinstance(shade, Categories):
             commonest = profile.commonest(shade.colouring.labels)[0]
             colours = np.array([*shade.colouring.of_communities, NO_COMMUNITY])[commonest].tolist()

@@ -41,9 +41,9 @@ class Finder(InspectionSection):
         return self._finder_for(profile.network).find(self.wanted) if profile else np.empty(0, int)
 
     def redraw(self) -> None:
-        profile, solution = self.inspection.profile, self.inspection.solution
-        if not self.wanted or profile is None or solution is None:
+        profile = self.inspection.profile
+        if not self.wanted or profile is None:
             self._results.show("")
             return
-        found, colours = self._matches(), self.state.workspace.colouring(solution).of_communities
+        found, colours = self._matches(), self.inspection.colouring.of_communities
         self._results.show(macros("communities").matches(found[:MOST_MATCHES], len(found), profile, colours))

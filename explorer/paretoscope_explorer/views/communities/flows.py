@@ -8,7 +8,7 @@ import numpy as np
 from paretoscope.communities.alluvial import MOST_FOLLOWED, Alluvial, alluvial, along_front
 from paretoscope.communities.profile import attribute_codes
 from paretoscope.drawing.alluvial import Column
-from paretoscope.drawing.colours import Colouring, colour_communities
+from paretoscope.drawing.colours import colour_communities
 from paretoscope.drawing.front import communities
 from paretoscope.network.network import Network
 from paretoscope.partitions.agreement import agreement
@@ -62,11 +62,8 @@ class Flows(InspectionSection):
         return isinstance(subject, Solution) and solution is not None and subject.id == solution.id
 
     def redraw(self) -> None:
-        solution, snapshot, pieces = (
-            self.inspection.solution,
-            self.state.playback.snapshot,
-            macros("communities"),
-        )
+        solution, snapshot = self.inspection.solution, self.state.playback.snapshot
+        pieces = macros("communities")
         if solution is None or snapshot is None:
             self.state.jobs.stop("flows")
             self._asked, self._subjects = None, []
@@ -81,9 +78,8 @@ class Flows(InspectionSection):
             for side, default in (("left", "selected"), ("right", usual))
             if options
         }
-        self._controls.show(
-            pieces.flow_controls(self.mode, {key: text for key, (text, _) in options.items()}, sides)
-        )
+        texts = {key: text for key, (text, _) in options.items()}
+        self._controls.show(pieces.flow_controls(self.mode, texts, sides))
         if options:
             self._subjects = [options[key][1] for key in sides.values()]
         else:
@@ -111,14 +107,8 @@ class Flows(InspectionSection):
         focus = self.inspection.community if self._is_selected(subjects[anchor]) else None
         columns = [self._column(network, subject) for subject in subjects]
         crowded = columns[anchor].labels.max() >= MOST_FOLLOWED
-        asked = (
-            subjects,
-            anchor,
-            crowded and focus,
-            state.dark,
-            state.playback.result,
-            [each.subtitle for each in columns],
-        )
+        subtitles = [each.subtitle for each in columns]
+        asked = subjects, anchor, crowded and focus, state.dark, state.playback.result, subtitles
         self._plot.highlight(focus)
         if asked == self._asked:
             return
@@ -132,12 +122,13 @@ class Flows(InspectionSection):
         def heard(outcome: tuple[Alluvial, float | None]) -> None:
             if network is not state.workspace.network:
                 return
-            self._plot.show(
-                outcome[0], columns, anchor, self._colouring(subjects[anchor], columns[anchor]), state.dark
-            )
-            self._caption.show(
-                macros("communities").flow_caption(*outcome, columns[anchor], focus, self.mode)
-            )
+            subject, column = subjects[anchor], columns[anchor]
+            if isinstance(subject, str):
+                colouring = colour_communities(column.labels)
+            else:
+                colouring = state.workspace.colouring(subject)
+            self._plot.show(outcome[0], columns, anchor, colouring, state.dark)
+            self._caption.show(macros("communities").flow_caption(*outcome, column, focus, self.mode))
             self.ask_for_redraw()
 
         steps = once(_compare, columns, anchor, focus or 0)
@@ -148,19 +139,8 @@ class Flows(InspectionSection):
             codes, values = attribute_codes(network, subject)
             names = [value_text(value) for value in values]
             return Column(codes[: network.n_linked], counted(len(names), "known group"), subject, names)
-        names = [name for name, each in self.inspection.named_partitions.items() if each.id == subject.id]
-        return Column(
-            subject.labels,
-            communities(subject),
-            names[0] if names else "Selected" if self._is_selected(subject) else "",
-        )
-
-    def _colouring(self, subject: Subject, column: Column) -> Colouring:
-        return (
-            colour_communities(column.labels)
-            if isinstance(subject, str)
-            else self.state.workspace.colouring(subject)
-        )
+        names = self.state.workspace.names_of(subject) or ["Selected" if self._is_selected(subject) else ""]
+        return Column(subject.labels, communities(subject), names[0])
 
 
 def _compare(columns: Sequence[Column], anchor: int, focus: int) -> tuple[Alluvial, float | None]:

@@ -6,6 +6,7 @@ import param
 from paretoscope.arrays import Floats
 from paretoscope.choosing.recommendation import confidence_of
 from paretoscope.communities.profile import Profile
+from paretoscope.drawing.colours import Colouring
 from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.runtime.jobs import lane_for, once
@@ -33,12 +34,15 @@ class Inspection(param.Parameterized):
         """The categorical attribute last coloured by, or else the likeliest known groups."""
         if self.profile is None:
             return None
-        network = self.profile.network
-        return (
-            self.coloured_by
-            if self.coloured_by in network.attributes
-            else next(iter(network.known_groups), None)
-        )
+        if self.coloured_by in self.profile.network.attributes:
+            return self.coloured_by
+        return next(iter(self.profile.network.known_groups), None)
+
+    @property
+    def colouring(self) -> Colouring:
+        """Of the partition that the profile describes."""
+        assert self.solution is not None
+        return self.state.workspace.colouring(self.solution)
 
     @property
     def named_partitions(self) -> dict[str, Solution]:
@@ -46,9 +50,8 @@ class Inspection(param.Parameterized):
 
     def on_community(self, community: int | None = None) -> None:
         """Look at a community. Asked for the one in focus, let go of it."""
-        known = (
-            self.profile is not None and community is not None and 0 <= community < len(self.profile.sizes)
-        )
+        count = 0 if self.profile is None else len(self.profile.sizes)
+        known = community is not None and 0 <= community < count
         again = community == self.community and self.node is None
         self.community, self.node = community if known and not again else None, None
 

@@ -35,7 +35,7 @@ class PartitionChoice(InspectionView):
 
     def render(self) -> str:
         named, solution = self.inspection.named_partitions, self.inspection.solution
-        names = [name for name, each in named.items() if solution is not None and each.id == solution.id]
+        names = self.state.workspace.names_of(solution)
         chosen = self.asked if self.asked in names else next(iter(names), "")
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
         return macros("communities").partition(solution, options, chosen)
@@ -69,7 +69,7 @@ class Table(InspectionSection):
             order = self._sorted().index
             steps = once(lambda: csv_bytes(profile.table(attribute).loc[order]))
             send = partial(self._downloads.send, f"{file_stem(profile.network.name)}-communities.csv")
-            self.inspection.state.jobs.start("export communities", steps, send)
+            self.state.jobs.start("export communities", steps, send)
 
     def _sorted(self) -> pd.DataFrame:
         """Hubs and bridges go by the name of the first."""
@@ -81,7 +81,7 @@ class Table(InspectionSection):
     def redraw(self) -> None:
         inspection, pieces = self.inspection, macros("communities")
         profile, attribute = inspection.profile, inspection.attribute
-        if profile is None or inspection.solution is None:
+        if profile is None:
             self._rows.show(pieces.waiting())
             self._pager.show("")
             return
@@ -100,7 +100,7 @@ class Table(InspectionSection):
             pieces.table(
                 rows=rows[first : first + PAGE].itertuples(),
                 profile=profile,
-                colours=inspection.state.workspace.colouring(inspection.solution).of_communities,
+                colours=inspection.colouring.of_communities,
                 attribute=attribute,
                 value_text=value_text,
                 sort=self._sort,

@@ -22,13 +22,11 @@ def warm_up() -> None:
 
 def build(state: State) -> Viewable:
     contest = Contest(state)
-    tab = Html(
+    return Html(
         macros("compare").tab(),
         source=setup.SourceChoice(contest),
         form=setup.Form(contest),
         controls=setup.RunControls(contest),
         progress=setup.StudyProgress(contest),
         **Outcome(contest).parts,
-    )
-    tab.sizing_mode = "stretch_both"
-    return tab
+    ).stretched()

@@ -60,26 +60,21 @@ class Contest(param.Parameterized):
         self.plan, self.held = replace(self.plan, **changes), None
 
     def add_files(self, files: Sequence[Upload]) -> None:
-        def read_all() -> tuple[Network, ...]:
-            return tuple(_read_named(file) for file in files)
-
         def added(networks: tuple[Network, ...]) -> None:
             try:
                 self.change_plan(files=self.plan.files + networks)
             except InputError as error:
                 self.state.complain(str(error))
 
-        self.state.jobs.start(READING, once(read_all), added, lane=LARGE)
+        self.state.jobs.start(READING, once(tuple, map(_read_named, files)), added, lane=LARGE)
 
     def start(self, asked: bool = True, allow_slow: bool = False) -> None:
         """Run the plan. Whatever this tab has already run is not run again."""
-        self.held, self.results, self._studied = None, None, self.state.workspace.network
-        self._asked = asked
+        self.held, self.results = None, None
+        self._studied, self._asked = self.state.workspace.network, asked
         if asked:
             self.state.complain("")
-        steps = run_plan(
-            self.plan, self.state.workspace.network, self._journal, asked=asked, allow_slow=allow_slow
-        )
+        steps = run_plan(self.plan, self._studied, self._journal, asked=asked, allow_slow=allow_slow)
         on_error = None if asked else lambda _: None
         self.state.jobs.start(
             STUDY, steps, self._hear, on_done=self._conclude, on_error=on_error, lane=WAITING

@@ -71,7 +71,8 @@ class Outcome(ContestSection):
         found = self.contest.findings
         if found is not None and found is self._findings:
             return
-        self._findings, filled = found, _empty(self.contest) if found is None else _filled(found)
+        self._findings, empty = found, macros("compare").empty(self.contest.uploading, self.contest.busy)
+        filled = {"empty": empty} if found is None else _filled(found)
         for name, view in self._texts.items():
             view.show(filled.get(name, ""))
         for name, pane in self._plots.items():
@@ -81,10 +82,6 @@ class Outcome(ContestSection):
             pane.object = getattr(found, name, None)
         has_sweep = found is not None and found.mixing is not None
         self._frame.show(macros("compare").results(found is not None, has_sweep, self.contest.uploading))
-
-
-def _empty(contest: Contest) -> dict[str, Markup]:
-    return {"empty": macros("compare").empty(contest.uploading, contest.busy)}
 
 
 def _filled(findings: Findings) -> dict[str, Markup]:

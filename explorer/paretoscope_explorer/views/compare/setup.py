@@ -111,10 +111,8 @@ class RunControls(ContestView):
         self.contest.stop()
 
     def render(self) -> str:
-        contest, pieces = self.contest, macros("compare")
-        return (
-            "" if contest.uploading else pieces.run_controls(contest.plan.seeds, MAX_SEEDS, contest.running)
-        )
+        contest, controls = self.contest, macros("compare").run_controls
+        return "" if contest.uploading else controls(contest.plan.seeds, MAX_SEEDS, contest.running)
 
 
 class StudyProgress(ContestView):

@@ -9,7 +9,7 @@ from paretoscope_explorer.views.explore import front, pairs, partitions, side_by
 
 def build(state: State) -> Viewable:
     front_view = front.Front(state)
-    view = Html(
+    return Html(
         template("explore"),
         heatmap=pairs.Heatmap(state),
         menus=pairs.AxisMenus(state),
@@ -23,6 +23,4 @@ def build(state: State) -> Viewable:
         transport=transport.Transport(state),
         table=side_by_side.SideBySide(state),
         **partitions.Partitions(state).parts,
-    )
-    view.sizing_mode = "stretch_both"
-    return view
+    ).stretched()

@@ -95,13 +95,9 @@ class Partitions(Section):
             plot.mark(marked if ringed else marked[:0])
 
         pieces = macros("explore_partitions")
-        self._headings[0].show(
-            pieces.selected(
-                self._title(selected),
-                selected and communities(selected),
-                self.fade_doubtful,
-            )
-        )
+        names = [MARKS["max-modularity"].label] if playback.animating else workspace.names_of(selected)
+        title = names[0] if names else "Selected point"
+        self._headings[0].show(pieces.selected(title, selected and communities(selected), self.fade_doubtful))
         self._headings[1].show(
             pieces.choice(
                 choice and communities(choice),
@@ -114,14 +110,10 @@ class Partitions(Section):
 
     def _confidence(self) -> Floats | None:
         """The recommended pick comes with its own. Any other's is worked out when fading asks for it."""
-        state, selected = self.state, self.state.playback.selected
-        if (
-            state.playback.confidence is not None
-            or not self.fade_doubtful
-            or selected is None
-            or state.playback.animating
-        ):
-            return state.playback.confidence
+        playback, selected = self.state.playback, self.state.playback.selected
+        wanted = self.fade_doubtful and not playback.animating
+        if playback.confidence is not None or selected is None or not wanted:
+            return playback.confidence
         if self._judged[0] is not selected:
             self._judged = selected, None
 
@@ -129,9 +121,8 @@ class Partitions(Section):
                 self._judged = selected, confidence
                 self.ask_for_redraw()
 
-            state.jobs.start(
-                "confidence", once(confidence_of, selected, state.playback.settings.seed), hear, lane=QUICK
-            )
+            steps = once(confidence_of, selected, playback.settings.seed)
+            self.state.jobs.start("confidence", steps, hear, lane=QUICK)
         return self._judged[1]
 
     def _paint(
@@ -143,16 +134,7 @@ class Partitions(Section):
             self._painted[plot] = look
             plot.paint(colouring, opacity=opacity, confidence=confidence)
 
-    def _title(self, selected: Solution | None) -> str:
-        marks = self.state.workspace.marks
-        names = (MARKS[key].label for key, each in marks.items() if selected and each.id == selected.id)
-        return (
-            MARKS["max-modularity"].label if self.state.playback.animating else next(names, "Selected point")
-        )
-
     def _show_progress(self) -> None:
-        state = self.state
-        waiting = state.workspace.positions is None and "layout" in state.running
-        self._notice.show(
-            macros("explore_partitions").laying_out(state.workspace.layout_progress) if waiting else ""
-        )
+        workspace, pieces = self.state.workspace, macros("explore_partitions")
+        waiting = workspace.positions is None and "layout" in self.state.running
+        self._notice.show(pieces.laying_out(workspace.layout_progress) if waiting else "")

@@ -50,12 +50,12 @@ class Classroom(Section, Viewer):
         super().__init__(state)
         self._stage: Stage | None = None
         self._facts: Facts = {}
-        self._overview, self._heading, self.text = (Html("", self.handle) for _ in range(3))
+        self._overview = Html("", self.handle).stretched()
+        self._heading, self.text = Html("", self.handle), Html("", self.handle)
         self._pictures = Pictures(state, self.handle)
         self._lesson = Html(
             macros("lessons").stage(), heading=self._heading, text=self.text, pictures=self._pictures.view
-        )
-        self._overview.sizing_mode = self._lesson.sizing_mode = "stretch_both"
+        ).stretched()
         state.on(self._keep_true, "settings", "running")
 
     def __panel__(self) -> Viewable:

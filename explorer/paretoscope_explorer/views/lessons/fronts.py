@@ -33,9 +33,8 @@ class FrontStage(Stage):
         self.state.playback.show(result.history[-1])
         self.state.playback.select(self.first(result))
         nulls = result.null_fronts if self.shows_nulls else ()
-        self._plot.set_axes(
-            result.settings.objectives, np.concatenate([values_of(result.front), *nulls]), True
-        )
+        extent = np.concatenate([values_of(result.front), *nulls])
+        self._plot.set_axes(result.settings.objectives, extent, fresh=True)
         self._plot.show_backdrop(nulls)
         points = len(np.unique(values_of(result.front).round(9), axis=0))
         notes = ["Click any."] if points > 1 else []
@@ -92,15 +91,13 @@ class MaxMinStage(FrontStage):
 
     def facts(self, result: Result) -> Facts:
         choice, ids = result.max_min, [each.id for each in result.front]
-        if self.state.playback.selected is None or self.state.playback.selected.id not in ids:
-            self.state.playback.select(choice.solution)
-        assert self.state.playback.selected is not None
-        place = ids.index(self.state.playback.selected.id)
+        selected = self.state.playback.selected
+        if selected is None or selected.id not in ids:
+            self.state.playback.select(selected := choice.solution)
+        place = ids.index(selected.id)
         # Drawn as if it had won, so that the dashed line starts at the selected point.
-        self.draw_front(
-            result,
-            MaxMin(result.front[place], choice.distances[[place]], choice.nearest[[place]], choice.wins),
-        )
+        as_if = MaxMin(result.front[place], choice.distances[[place]], choice.nearest[[place]], choice.wins)
+        self.draw_front(result, as_if)
         return {
             "winner": choice.solution,
             "nearest": result.front[choice.distances.argmin()],
@@ -115,9 +112,8 @@ class ResolutionStage(FrontStage):
     def begin(self, result: Result) -> None:
         super().begin(result)
         self._cliques = level(result, "clique")
-        self._plot.set_axes(
-            result.settings.objectives, values_of([*result.front, self._cliques.planted]), True
-        )
+        extent = values_of([*result.front, self._cliques.planted])
+        self._plot.set_axes(result.settings.objectives, extent, fresh=True)
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
@@ -142,8 +138,10 @@ class HierarchyStage(FrontStage):
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
-        selected = self.state.playback.selected or self._groups.closest
-        distinct = {each.id: each for each in (self._groups.closest, self._teams.closest, selected)}
+        groups, teams = self._groups, self._teams
+        coarse, fine = groups.closest, teams.closest
+        selected = self.state.playback.selected or coarse
+        distinct = {each.id: each for each in (coarse, fine, selected)}
         self.pictures.flow_columns = levels = sorted(distinct.values(), key=lambda each: each.n_communities)
         if len(levels) > 1:
             anchor = levels.index(selected)
@@ -152,21 +150,12 @@ class HierarchyStage(FrontStage):
                 for each in levels
             ]
             diagram = alluvial([each.labels for each in columns], anchor)
-            self.pictures.flows.plot.show(
-                diagram, columns, anchor, self.state.workspace.colouring(selected), self.state.dark
-            )
+            colouring = self.state.workspace.colouring(selected)
+            self.pictures.flows.plot.show(diagram, columns, anchor, colouring, self.state.dark)
         else:
             self.pictures.flows.plot.clear()
-        return {
-            "groups": self._groups,
-            "teams": self._teams,
-            "coarse": self._groups.closest,
-            "fine": self._teams.closest,
-            "between": sum(
-                self._groups.closest.n_communities < each.n_communities < self._teams.closest.n_communities
-                for each in result.front
-            ),
-        }
+        between = sum(coarse.n_communities < each.n_communities < fine.n_communities for each in result.front)
+        return {"groups": groups, "teams": teams, "coarse": coarse, "fine": fine, "between": between}
 
 
 class NoiseStage(FrontStage):

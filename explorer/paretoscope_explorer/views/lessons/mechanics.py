@@ -34,12 +34,9 @@ class RanksStage(Stage):
             place = standings.example()
             state.playback.select(standings.members[place])
         extent = np.concatenate([values_of(each.population) for each in result.history])
-        self.pictures.ranks.plot.show(
-            standings, place, state.playback.settings.objectives, extent, state.dark
-        )
-        self.pictures.ranks.entitle(
-            f"Generation {snapshot.generation}", "Each point bears its rank. Click any."
-        )
+        card = self.pictures.ranks
+        card.plot.show(standings, place, state.playback.settings.objectives, extent, state.dark)
+        card.entitle(f"Generation {snapshot.generation}", "Each point bears its rank. Click any.")
         self.pictures.draw_selected()
         generations = [each.generation for each in result.history]
         return {

@@ -27,8 +27,7 @@ class Card(Generic[Plot]):
     def __init__(self, plot: Plot) -> None:
         self.plot: Plot = plot
         self._title = Html()
-        self.view = Html(macros("lessons").card(), title=self._title, plot=plot.pane)
-        self.view.sizing_mode = "stretch_both"
+        self.view = Html(macros("lessons").card(), title=self._title, plot=plot.pane).stretched()
 
     def entitle(self, title: str, note: str = "") -> None:
         self._title.show(macros("lessons").card_title(title, note))
@@ -70,9 +69,7 @@ class Pictures:
 
     @cached_property
     def genotypes(self) -> Html:
-        view = Html("", self._on_event)
-        view.sizing_mode = "stretch_both"
-        return view
+        return Html("", self._on_event).stretched()
 
     @cached_property
     def samples(self) -> Card[SamplesPlot]:
