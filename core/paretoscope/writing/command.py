@@ -2,6 +2,7 @@
 
 import shlex
 
+from paretoscope.errors import Options
 from paretoscope.reading.options import DELIMITERS
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.view import View
@@ -15,11 +16,17 @@ def repeat_command(view: View) -> str:
     options = {**(origin.options if origin.file else {}), **result.settings.options()}
     if "objectives" in options:
         options["objectives"] = ",".join(objective.key for objective in result.settings.objectives)
+    if (picks := view.picks_of(view.selected)) and picks[0] != "recommended":
+        options["pick"] = picks[0]
+    return f"{shlex.join(words)} {as_flags(options)}".rstrip()
+
+
+def as_flags(options: Options) -> str:
+    """Keyword options as they are typed on the command line."""
+    options, words = dict(options), []
     if "delimiter" in options:
         names = {mark: name for name, mark in DELIMITERS.items()}
         options["delimiter"] = names.get(options["delimiter"], options["delimiter"])
-    if (picks := view.picks_of(view.selected)) and picks[0] != "recommended":
-        options["pick"] = picks[0]
     for name, value in options.items():
         flag = name.replace("_", "-")
         if isinstance(value, bool):

@@ -39,7 +39,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
         sys.stdout.flush()
     except InputError as error:
-        print(f"paretoscope: {error}", file=sys.stderr)
+        from paretoscope.writing.command import as_flags
+
+        print(f"paretoscope: {error.worded(as_flags)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
