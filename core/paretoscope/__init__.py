@@ -1,6 +1,7 @@
 """Multi-objective community detection."""
 
 from paretoscope.api import correlations, detect, evolve, score
+from paretoscope.choosing.levels import Level
 from paretoscope.communities import community_table
 from paretoscope.comparison import compare
 from paretoscope.errors import InputError
@@ -18,6 +19,7 @@ from paretoscope.writing.saved_runs import load_run
 __all__ = [
     "Contestant",
     "InputError",
+    "Level",
     "Network",
     "Objective",
     "Result",

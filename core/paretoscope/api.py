@@ -75,6 +75,7 @@ def detect(
     *,
     objectives: Objectives = DEFAULT_OBJECTIVES,
     seed: int = 0,
+    n_communities: int | None = None,
     population: int | None = None,
     generations: int | None = None,
     nulls: int | None = None,
@@ -91,6 +92,7 @@ def detect(
         preset: "best", or "paper" for the method as published.
         objectives: One to eleven keys, codes such as "O8", or functions of a network and its labels.
         seed: One seed gives one result, on any number of cores.
+        n_communities: Recommend just this many communities, isolated nodes apart.
         population: Individuals in a generation.
         generations: Exactly this many after the random start.
         nulls: Random networks for the Max-Min pick.

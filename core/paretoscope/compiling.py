@@ -1,26 +1,31 @@
 """The first compilation, shared out among the cores.
 
 numba compiles one function at a time in a process, so other processes fill its cache on disk. Each part below
-calls one group of kernels on a tiny network, with the types of a real run.
+calls one group of kernels on a tiny network, with the types of a real run, in this one thread: another
+would wait for the compiler's lock for ever.
 """
 
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from paretoscope.choosing import blockmodel, nulls
+from paretoscope.choosing import blockmodel
+from paretoscope.choosing.resampling import resampled
+from paretoscope.choosing.rewiring import null_network
+from paretoscope.choosing.triangles import closed_walks
 from paretoscope.layout import kernels as layout_kernels
 from paretoscope.layout import positions
 from paretoscope.network.build import build_network
 from paretoscope.network.network import Network
 from paretoscope.objectives import kernels as objective_kernels
 from paretoscope.objectives.table import score_labels
-from paretoscope.partitions.agreement import agreement
+from paretoscope.partitions.agreement import agreement, rand_indices
 from paretoscope.partitions.numbering import by_size
 from paretoscope.runtime.numba_internals import compiler_lock, is_cached
 from paretoscope.runtime.threads import THREADS
@@ -36,21 +41,26 @@ def _searching(ring: Network) -> None:
     moves.pair_up_singletons(ring.graph, _HALVES.copy())
     moves.aggregate(ring.graph, ring.graph.strengths, _HALVES, 2, 0.0)
     moves.louvain(ring.graph, 1.0, 1.0, 0)
+    moves.settle_nodes(ring.graph, 1.0, _HALVES, 1.0, 0)
+    moves.leiden(ring.graph, 1.0, _HALVES, 0)
+    moves.descend(resampled(ring.graph, 0), np.ones(1), 1.0, 0)
 
 
 def _scoring(ring: Network) -> None:
+    rand_indices(_HALVES[None], _HALVES[None])
     score_labels(ring, by_size(_HALVES), "mean")
 
 
 def _chance(ring: Network) -> None:
-    nulls.null_network(ring, "degrees", 0)
+    null_network(replace(ring, weights=np.arange(1.0, _NODES + 1)), "degrees", 0)
+    closed_walks(ring.graph, ring.graph.strengths, np.zeros(_NODES), 1, 0)
     locus.random_partitions(ring.graph, np.zeros(1, np.int64), multiscale=True)
 
 
 def _model(ring: Network) -> None:
     blocks, costs = blockmodel.count_blocks(ring.graph, _HALVES), blockmodel.Costs(1.0, 1.0, 1.0, 1.0)
     blockmodel.fit(blocks, costs)
-    blockmodel.unexplained_triangles(ring.graph, _HALVES, blocks, 0)
+    blockmodel.clustering(ring.graph, _HALVES, blocks, 0)
     singletons = blockmodel.count_blocks(ring.graph, np.arange(_NODES, dtype=np.int32))
     blockmodel.best_merges(ring.graph._replace(weights=np.ones(2 * _NODES)), singletons, costs)
     blockmodel.sample(ring.graph, _HALVES.copy(), blocks, 1.0, 1, blockmodel.no_votes(0), 0)
@@ -70,7 +80,7 @@ class Part(NamedTuple):
 
 # Dealt in this order, they give two cores about the same work.
 _PARTS = {
-    "searching": Part(_searching, moves.offspring),
+    "searching": Part(_searching, moves.descend),
     "scoring": Part(_scoring, objective_kernels.score_rows),
     "chance": Part(_chance, locus.decode),
     "model": Part(_model, blockmodel.sample),

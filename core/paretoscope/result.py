@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
+from paretoscope.choosing.levels import Level
 from paretoscope.choosing.nulls import NullFronts
 from paretoscope.choosing.picks import MaxMin, max_min, max_modularity
 from paretoscope.choosing.recommendation import Recommendation
@@ -22,6 +23,7 @@ class Result:
     history: tuple[Snapshot, ...]
     """The first and last generations, and as many between as fit in memory."""
     null_fronts: NullFronts
+    max_min: MaxMin
     recommendation: Recommendation
     verdict: Verdict
 
@@ -32,9 +34,14 @@ class Result:
     def front(self) -> tuple[Solution, ...]:
         return self.history[-1].front
 
-    @cached_property
-    def max_min(self) -> MaxMin:
-        return max_min(self.front, self.null_fronts, self.settings)
+    @property
+    def levels(self) -> tuple[Level, ...]:
+        """Up to five partitions worth looking at, coarse to fine. The recommended one is among them."""
+        return self.recommendation.levels
+
+    def max_min_at(self, snapshot: Snapshot) -> MaxMin:
+        """The Max-Min choice on any generation's front."""
+        return max_min(snapshot.front, self.null_fronts, self.settings, self.max_min.unsigned)
 
     @cached_property
     def picks(self) -> dict[str, Solution]:
@@ -59,6 +66,19 @@ class Result:
     def community_confidence(self) -> dict[int, float]:
         """For each community of `partition`, the mean confidence of its nodes."""
         return dict(enumerate(self.recommendation.community_confidence.tolist() + self._certain_isolated))
+
+    @cached_property
+    def supported(self) -> dict[int, bool]:
+        """For each community of `partition`, whether it stands out from chance. An isolated node does not."""
+        lone = [False] * len(self._certain_isolated)
+        return dict(enumerate(self.verdict.supports(self.recommendation.solution).tolist() + lone))
+
+    @cached_property
+    def runner_up(self) -> dict[Hashable, tuple[int, float]]:
+        """For each node torn between two communities, the other one and the chance that it is there."""
+        nodes, communities, chances = self.recommendation.runners_up
+        others = zip(communities.tolist(), chances.tolist(), strict=True)
+        return dict(zip(self.network.ids[nodes].tolist(), others, strict=True))
 
     @property
     def _certain_isolated(self) -> list[float]:

@@ -11,8 +11,11 @@ from operator import call
 from paretoscope.choosing.nulls import NullFronts, null_search
 from paretoscope.choosing.picks import max_min, max_modularity
 from paretoscope.choosing.recommendation import recommend
+from paretoscope.choosing.resampling import make_ladder
+from paretoscope.choosing.rewiring import NullNetworks
 from paretoscope.choosing.verdict import gather_evidence, give_verdict
 from paretoscope.compiling import compile_kernels
+from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.result import Result
 from paretoscope.runtime.threads import parallel_map
@@ -27,7 +30,7 @@ class Stage(StrEnum):
 
     SEARCHING = "Searching"
     NULLS = "Searching random networks"
-    TESTING = "Refining and testing the answer"
+    CHOOSING = "Choosing among the levels"
     DONE = ""
 
 
@@ -57,7 +60,9 @@ class Run:
         self.stopping = False
         """Set from any thread to end the search at its latest generation, and clear it to go on."""
         self._snapshots = endless_search(network, settings)
-        self._evidence = cache(partial(gather_evidence, network, settings.seed))
+        self._nulls = NullNetworks(network, settings.seed)
+        self._evidence = cache(partial(gather_evidence, self._nulls))
+        self._ladder = cache(partial(make_ladder, network, settings.seed))
         self._lock = threading.Lock()  # A dropped generator may still be in its step when the next starts.
 
     def generations(self, until: int | None = None) -> Iterator[Snapshot]:
@@ -69,28 +74,36 @@ class Run:
 
     def steps(self, until: int | None = None) -> Iterator[Progress]:
         """Search as `generations` does, and conclude. The last step holds the result."""
+        if (self.settings.n_communities or 0) > self.network.n_linked:
+            raise InputError(
+                f"This network has {self.network.n_linked:,} linked nodes, "
+                f"too few for {self.settings.n_communities:,} communities."
+            )
         compile_kernels()
         settings = self.settings if until is None else replace(self.settings, generations=until)
-        nulls = null_search(self.network, settings)
+        chance = self._study_chance(settings)
         null_fronts: NullFronts = ()
         last = self._advance(until)
         yield Progress(Stage.SEARCHING, self.history.snapshots)
         while not self._ends_at(last, until):
             # Side by side they keep the cores busiest, and there is a Max-Min choice to show on the way.
-            both: list = [partial(self._advance, until), partial(next, nulls, null_fronts)]
+            both: list = [partial(self._advance, until), partial(next, chance, null_fronts)]
             last, null_fronts = parallel_map(call, both)
             yield Progress(Stage.SEARCHING, self.history.snapshots, null_fronts)
         if not (last.finished if until is None else last.generation == until):
             settings = replace(settings, generations=last.generation)
-            nulls = null_search(self.network, settings)
+            chance = self._study_chance(settings)
         history = self.history.snapshots
-        for null_fronts in nulls:
+        for null_fronts in chance:
             yield Progress(Stage.NULLS, history, null_fronts)
-        yield Progress(Stage.TESTING, history, null_fronts)
-        both = [self._evidence, partial(recommend, last.front, settings)]
-        evidence, recommendation = parallel_map(call, both)
-        verdict = give_verdict(evidence, self.network, recommendation.solution.labels)
-        yield Progress.of(Result(self.network, settings, history, null_fronts, recommendation, verdict))
+        yield Progress(Stage.CHOOSING, history, null_fronts)
+        recommendation = recommend(last.front, self._ladder(), settings)
+        verdict = give_verdict(self._evidence(), recommendation.solution)
+        choice = max_min(last.front, null_fronts, settings)
+        self._ladder.cache_clear()  # It is large, and a finished run may be kept for long.
+        yield Progress.of(
+            Result(self.network, settings, history, null_fronts, choice, recommendation, verdict)
+        )
 
     def conclude(self) -> Result:
         """Take all the steps."""
@@ -102,11 +115,20 @@ class Run:
         """One of `PICKS` once `generations` has ended, with only the work that this pick needs."""
         front = self.history.snapshots[-1].front
         if key == "max-min":
-            null_fronts = deque(null_search(self.network, self.settings), maxlen=1)[0]
+            null_fronts = deque(null_search(self._nulls, self.settings), maxlen=1)[0]
             return max_min(front, null_fronts, self.settings).solution
         if key == "recommended":
-            return recommend(front, self.settings).solution
+            return recommend(front, self._ladder(), self.settings).solution
         return max_modularity(front, self.settings)
+
+    def _study_chance(self, settings: Settings) -> Iterator[NullFronts]:
+        """All that does not depend on the search, in steps."""
+        for null_fronts in null_search(self._nulls, settings):
+            yield null_fronts
+        self._evidence()
+        self._nulls.release()
+        yield null_fronts
+        self._ladder()
 
     def _advance(self, until: int | None) -> Snapshot:
         with self._lock:

@@ -1,11 +1,12 @@
 """Everything that decides the outcome of a run."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from numbers import Integral
 from typing import Any
 
 from paretoscope.errors import InputError
+from paretoscope.network.limits import LIMITS
 from paretoscope.objectives.table import OBJECTIVES, Objective, ObjectiveFunction, find_objective
 
 AnyObjective = str | Objective | ObjectiveFunction
@@ -55,6 +56,8 @@ class Settings:
     operators: str
     null_model: str
     distance: str
+    n_communities: int | None = field(default=None, repr=False)
+    """How many communities the recommended answer must have. None lets the network decide."""
 
     def options(self) -> dict[str, Any]:
         """The fewest arguments with which `make_settings` gives these settings again."""
@@ -70,6 +73,7 @@ def make_settings(
     *,
     objectives: Objectives = DEFAULT_OBJECTIVES,
     seed: int = 0,
+    n_communities: int | None = None,
     population: int | None = None,
     generations: int | None = None,
     nulls: int | None = None,
@@ -96,12 +100,15 @@ def make_settings(
         None if generations is None else _whole_number("generations", generations, 0, MAX_GENERATIONS),
         None if nulls is None else _whole_number("nulls", nulls, 1, MAX_NULLS),
         **sides,
+        n_communities=None
+        if n_communities is None
+        else _whole_number("n_communities", n_communities, 1, LIMITS["nodes"]),
     )
 
 
 def settings_from(arguments: Mapping[str, Any]) -> Settings:
     """`make_settings` on those of a function's or a command's arguments that are settings."""
-    names = (field.name for field in fields(Settings))
+    names = (each.name for each in fields(Settings))
     return make_settings(**{name: arguments[name] for name in names if name in arguments})
 
 

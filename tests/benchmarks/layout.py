@@ -9,7 +9,7 @@ import time
 import numpy as np
 from scipy.spatial import KDTree
 
-from paretoscope.choosing.nulls import null_network
+from paretoscope.choosing.rewiring import null_network
 from paretoscope.examples.lfr import lfr
 from paretoscope.layout import positions
 

@@ -101,3 +101,43 @@ def run_detector(name, graph, seed):
 
 def ami_of_partition(partition, truth):
     return ami(np.unique([partition[node] for node in range(len(truth))], return_inverse=True)[1], truth)
+
+
+def hierarchy(seed, size=10, chances=(0.9, 0.2, 0.025, 0.002)):
+    """4 groups of 4 of 4 teams. The attribute `group` is the team, and a fourth of it the next level."""
+    team = np.arange(64 * size) // size
+    one, other = np.triu_indices(len(team), 1)
+    together = [team[one] // span == team[other] // span for span in (1, 4, 16)]
+    linked = np.random.default_rng(seed).random(len(one)) < np.select(together, chances[:3], chances[3])
+    return build_network(
+        range(len(team)), one[linked], other[linked], attributes=pd.DataFrame({"group": team})
+    )
+
+
+def noise_with_clique(n_nodes, n_edges, clique, seed):
+    """The clique's nodes come last."""
+    graph = nx.disjoint_union(nx.gnm_random_graph(n_nodes, n_edges, seed=seed), nx.complete_graph(clique))
+    graph.add_edge(0, n_nodes)
+    return graph
+
+
+def _correlated_noise(rng):
+    correlations = np.corrcoef(rng.normal(size=(100, int(rng.integers(30, 300)))))
+    return ps.read(nx.from_numpy_array(np.triu(correlations.clip(0), 1)))
+
+
+def _projection(rng):
+    people, groups, memberships = int(rng.integers(150, 600)), int(rng.integers(50, 200)), rng.uniform(2, 4)
+    member = (rng.random((people, groups)) < memberships / groups).astype(float)
+    return ps.read(nx.from_numpy_array(np.triu(member @ member.T, 1)), weight=bool(rng.integers(2)))
+
+
+MODULAR_FOR_FREE = {
+    "largest component of G(1000, 750)": lambda rng: ps.read(
+        nx.gnm_random_graph(1000, 750, seed=rng), largest_component=True
+    ),
+    "random tree": lambda rng: ps.read(nx.random_labeled_tree(int(rng.integers(100, 2000)), seed=rng)),
+    "correlated noise": _correlated_noise,
+    "projected two-mode network": _projection,
+}
+"""Kinds of noise that divide better than a plain rewiring of them does."""

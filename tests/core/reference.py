@@ -39,6 +39,9 @@ def objectives(graph, partition, size_weighted):
         inner, cut = part.size("weight"), nx.cut_size(graph, members, weight="weight")
         inside = dict(part.degree(weight="weight"))
         outside = [1 - inside[node] / graph.degree(node, "weight") for node in members]
+        filled = sum(
+            min(weight / nx.density(graph), 1) for *_, weight in part.edges(data="weight", default=1)
+        )
         own = {
             "conductance": ratio(cut, 2 * inner + cut),
             "expansion": cut / size,
@@ -47,7 +50,7 @@ def objectives(graph, partition, size_weighted):
             "max_odf": max(outside),
             "average_odf": sum(outside) / size,
             "flake_odf": sum(share > 0.5 + 1e-9 for share in outside) / size,
-            "internal_density": 1 - ratio(inner, math.comb(size, 2)),
+            "internal_density": 1 - ratio(filled, math.comb(size, 2)),
         }
         scores.update({key: value * (size / n if size_weighted else 1) for key, value in own.items()})
         scores["community_score"] += 2 * inner * sum((each / size) ** 2 for each in inside.values()) / size

@@ -7,6 +7,7 @@ import pytest
 import paretoscope as ps
 from paretoscope import api
 from paretoscope.choosing.blockmodel import Costs, best_merges, count_blocks, fit, no_votes, sample
+from paretoscope.choosing.rewiring import NullNetworks
 from paretoscope.choosing.verdict import gather_evidence
 from paretoscope.examples.lfr import lfr
 from paretoscope.partitions.peers import PEERS
@@ -33,7 +34,6 @@ def test_refinement_beats_every_front_point_on_a_hard_network_and_knows_its_doub
     assert ami(labels, truth) > max(0.9, *(ami(point.labels, truth) + 0.02 for point in result.front))
     right = rightly_placed(labels, truth)
     assert right[confidence >= 0.9].mean() >= 0.9 > right[confidence < 0.7].mean()
-    assert result.recommendation.origin in result.front
 
 
 def test_known_groups_never_reach_the_answer():
@@ -95,7 +95,7 @@ def test_hubs_and_triangles_do_not_collapse_the_answer():
 
 def test_the_verdict_rarely_cries_wolf():
     networks = random_networks(60, seed=7, sizes=(30, 400))
-    assert sum(gather_evidence(network, 0).has_communities for _, network in networks) <= 3
+    assert sum(gather_evidence(NullNetworks(network, 0)).has_communities for _, network in networks) <= 3
 
 
 def test_noise_still_gets_a_partition():

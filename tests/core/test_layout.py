@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial import Delaunay, KDTree
 
 import paretoscope as ps
-from paretoscope.choosing.nulls import null_network
+from paretoscope.choosing.rewiring import null_network
 from paretoscope.examples.lfr import lfr
 from paretoscope.layout import kernels, positions, settle
 from tests.benchmarks.layout import clumping, purity

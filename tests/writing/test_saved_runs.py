@@ -89,7 +89,7 @@ def test_version_1_still_opens():
 
 
 def test_a_newer_run_and_a_run_read_as_a_network():
-    newer = with_member(VERSION_1.read_bytes(), "paretoscope.json", json.dumps({"version": 2}))
+    newer = with_member(VERSION_1.read_bytes(), "paretoscope.json", json.dumps({"version": 3}))
     with pytest.raises(ps.InputError, match="newer Paretoscope"):
         reopened(newer)
     with pytest.raises(ps.InputError, match="saved run"):

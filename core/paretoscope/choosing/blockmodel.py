@@ -19,7 +19,7 @@ CANDIDATES = 4
 _STEPS_PER_NAT = 64
 _ODDS = np.append(np.exp(-np.arange(12 * _STEPS_PER_NAT) / _STEPS_PER_NAT), 0)  # A table beats `exp` here.
 _BORROWED_VOLUME = 30.0
-_NEIGHBOUR_PAIRS = 4000
+_NEIGHBOUR_PAIRS = 12_000
 _SURE = 0.998
 _SURE_NODES_REST = 3
 
@@ -57,6 +57,14 @@ class Votes(NamedTuple):
     labels: Labels
     masses: Floats
     visits: Floats
+
+    @property
+    def likeliest(self) -> Labels:
+        return self.labels[np.arange(len(self.visits)), self.masses.argmax(axis=1)]
+
+    def chance_of(self, labels: Labels) -> Floats:
+        """For each node, that it is where these labels put it."""
+        return np.minimum((self.masses * (self.labels == labels[:, None])).sum(axis=1) / self.visits, 1)
 
 
 def no_votes(n_nodes: int) -> Votes:
@@ -261,12 +269,12 @@ def _vote(votes: Votes, node: int, label: int, mass: float) -> None:
 
 
 @kernel
-def unexplained_triangles(graph: Graph, labels: Labels, blocks: Blocks, seed: int) -> float:
-    """The mean clustering coefficient less the model's own, from a sample of neighbour pairs."""
+def clustering(graph: Graph, labels: Labels, blocks: Blocks, seed: int) -> tuple[float, float]:
+    """The mean clustering coefficient, and its excess over the model's, from sampled neighbour pairs."""
     indptr, indices, _, strengths = graph
     state = seeded(seed)
     _, _, cut, between, _ = _totals(blocks)
-    excess = pairs = 0.0
+    closed = modelled = pairs = 0.0
     for _ in range(_NEIGHBOUR_PAIRS):
         node = below(state, len(labels))
         degree = indptr[node + 1] - indptr[node]
@@ -282,9 +290,9 @@ def unexplained_triangles(graph: Graph, labels: Labels, blocks: Blocks, seed: in
         else:
             rate = cut / between
         pairs += 1
-        excess -= min(strengths[one] * strengths[other] * rate, 1.0)
+        modelled += min(strengths[one] * strengths[other] * rate, 1.0)
         if indptr[one + 1] - indptr[one] > indptr[other + 1] - indptr[other]:
             one, other = other, one
         for entry in range(indptr[one], indptr[one + 1]):
-            excess += indices[entry] == other
-    return max(excess / max(pairs, 1.0), 0.0)
+            closed += indices[entry] == other
+    return closed / max(pairs, 1.0), max(closed - modelled, 0.0) / max(pairs, 1.0)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats
-from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.choosing import budgets
+from paretoscope.objectives.table import OBJECTIVES, evaluate, signs
 from paretoscope.search.solution import Solution, values_of
 from paretoscope.settings import Settings
 
@@ -24,34 +26,59 @@ class MaxMin:
     """For each front point, the objective values of that null point."""
     wins: Floats
     """For each front point, the share of the null networks against which it is the farthest."""
+    beats_chance: NDArray[np.bool_]
+    """For each front point, whether it is better than every null point in some objective."""
+    place: int
+    """Of the chosen point, in the front."""
+    unsigned: bool
+    """It was chosen by the first release, whose scaled distance counted for every point."""
 
     @property
     def distance(self) -> float:
         """The winning distance."""
-        return float(self.distances.max())
+        return float(self.distances[self.place])
 
     @property
     def nearest_null(self) -> Floats:
         """The null point to which the winning distance is measured."""
-        return self.nearest[self.distances.argmax()]
+        return self.nearest[self.place]
+
+    @property
+    def worse_than_chance(self) -> bool:
+        """Whether a random network has a partition at least as good as the chosen one, in every objective."""
+        return not self.beats_chance[self.place]
 
 
-def max_min(front: Sequence[Solution], null_fronts: Sequence[Floats], settings: Settings) -> MaxMin:
-    """The front point farthest from its nearest point on any null front."""
-    values = values_of(front)
+def max_min(
+    front: Sequence[Solution], null_fronts: Sequence[Floats], settings: Settings, unsigned: bool = False
+) -> MaxMin:
+    """The front point farthest from its nearest point on any null front.
+
+    A distance has no sign, so the scaled one counts only for points that beat chance, if any do; and if
+    possible not for those that get there by stranding nodes. The raw one counts for all, as published, and so
+    does an `unsigned` one.
+    """
+    values, direction = values_of(front), signs(settings.objectives)
     units = np.ones(values.shape[1])
     if settings.distance == "scaled":
         spans = np.ptp(np.concatenate([values, *null_fronts]), axis=0)
         units = np.where(spans > 0, spans, 1)
+    leads = [(null - values[:, None]) * direction / units for null in null_fronts]
+    beats_chance = np.all(np.concatenate(leads, axis=1).max(axis=2) > 1e-9, axis=1)
+    counts = np.ones(len(front), bool)
+    if settings.distance == "scaled" and not unsigned:
+        whole = np.array([point.lone_share <= budgets.MOST_LONE_SHARE for point in front])
+        counts = next(each for each in (beats_chance & whole, beats_chance, counts) if each.any())
     distances, nearest = np.full(len(front), np.inf), np.empty_like(values)
     wins = np.zeros(len(front))
-    for null in null_fronts:
-        gaps = np.linalg.norm((values[:, None] - null) / units, axis=2)
+    for null, lead in zip(null_fronts, leads, strict=True):
+        gaps = np.linalg.norm(lead, axis=2)
         closest = gaps.min(axis=1)
-        wins[closest.argmax()] += 1
+        wins[np.where(counts, closest, -1).argmax()] += 1
         closer = closest < distances
         distances[closer], nearest[closer] = closest[closer], null[gaps.argmin(axis=1)[closer]]
-    return MaxMin(front[int(distances.argmax())], distances, nearest, wins / len(null_fronts))
+    place = int(np.where(counts, distances, -1).argmax())
+    return MaxMin(front[place], distances, nearest, wins / len(null_fronts), beats_chance, place, unsigned)
 
 
 def max_modularity(front: Sequence[Solution], settings: Settings) -> Solution:

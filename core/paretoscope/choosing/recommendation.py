@@ -1,33 +1,35 @@
-"""The recommended answer: the front point that a block model fits best, refined under that model."""
+"""The recommended answer: of the levels that a network has, the one that best survives resampling."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from paretoscope.arrays import Floats
+from paretoscope.arrays import Floats, Labels
 from paretoscope.choosing import budgets
-from paretoscope.choosing.blockmodel import Blocks, Costs, count_blocks, fit, unexplained_triangles
+from paretoscope.choosing.blockmodel import count_blocks
+from paretoscope.choosing.confidence import RunnersUp, kept_by, repeated, runners_up
+from paretoscope.choosing.counting import with_count
+from paretoscope.choosing.fitting import lenient_costs
+from paretoscope.choosing.levels import Candidate, Level, find_levels
 from paretoscope.choosing.picks import max_modularity
-from paretoscope.choosing.refinement import Refined, confidence_in, discounted, refine
-from paretoscope.network.graph import Graph, graph_from_edges
-from paretoscope.network.network import Network
+from paretoscope.choosing.refinement import votes_near
+from paretoscope.choosing.resampling import Ladder
 from paretoscope.runtime.threads import parallel_map
-from paretoscope.search.moves import connected_pieces
 from paretoscope.search.solution import Solution, make_solution
 from paretoscope.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Recommendation:
-    """A refined front point, with how sure the model is of it."""
+    """One level, with how sure each of its nodes is."""
 
-    solution: Solution
-    """After refinement, so it may lie a little off the front."""
-    origin: Solution
-    """The front point that it was refined from."""
+    solution: Level
+    levels: tuple[Level, ...]
+    """Coarse to fine, with `solution` among them."""
     confidence: Floats
     """For each linked node, the chance that it belongs where it is."""
+    runners_up: RunnersUp
 
     @property
     def community_confidence(self) -> Floats:
@@ -36,84 +38,36 @@ class Recommendation:
         return np.bincount(labels, self.confidence) / np.bincount(labels)
 
 
-def recommend(front: Sequence[Solution], settings: Settings) -> Recommendation:
-    """Refine the best-fitting front point and a finer one, and keep whichever then fits best."""
+def recommend(front: Sequence[Solution], ladder: Ladder, settings: Settings) -> Recommendation:
+    """The best of the network's levels, unless the settings ask for a count or the front divides nothing."""
     network, seed = front[0].network, settings.seed
-    graph, lenient = _model(network)
-    blocks = dict(
-        zip(front, parallel_map(lambda point: count_blocks(graph, point.labels), front), strict=True)
-    )
-    floor = max(budgets.LEAST_MODULARITY_SHARE * max(each.modularity for each in blocks.values()), 1e-9)
+    graph, points = network.tempered.graph, [point.labels for point in front]
+    candidates = find_levels(graph, ladder, points, seed)
+    most_modular = max_modularity(front, settings).labels
+    if settings.n_communities is not None:
+        pool = [*(each.labels for each in candidates), *ladder.rungs]
+        candidates.insert(0, Candidate(with_count(graph, pool, settings.n_communities, seed)))
+    elif not candidates or count_blocks(graph, most_modular).modularity < budgets.NO_MODULARITY:
+        candidates.insert(0, Candidate(most_modular))
+    stabilities, rungs = ladder.stabilities([each.labels for each in candidates])
 
-    def unrefined(point: Solution) -> Recommendation:
-        return Recommendation(point, point, confidence_in(graph, point.labels, lenient, seed))
+    def make_level(place: int) -> tuple[Level, Sequence[Labels]]:
+        found = make_solution(network, candidates[place].labels, settings)
+        if found.n_communities == 1:
+            return Level.of(found, 1.0, np.ones(graph.n_nodes)), []
+        # Faint groups drown in the copies, and a chain can get stuck: the searches that do better are heard.
+        searches = [ladder.rivals(graph, int(rungs[place])), candidates[place].chains]
+        heard = [(repeated(found.labels, rivals), rivals) for rivals in searches if rivals]
+        shares, rivals = max(heard, key=lambda each: each[0].mean())
+        contenders = candidates[place].contenders
+        shares *= 1 - sum(chance * (1 - kept_by(found.labels, labels)) for chance, labels in contenders)
+        return Level.of(found, float(stabilities[place]), shares), rivals
 
-    if all(each.modularity < floor for each in blocks.values()):
-        return unrefined(max_modularity(front, settings))
-    plausible, eased = _best_point(blocks, lenient, floor)
-    triangles = unexplained_triangles(graph, plausible.labels, blocks[plausible], seed)
-    best, costs = _best_point(blocks, _strict(eased, triangles), floor)
-    wanted = budgets.FINER_START * plausible.n_communities
-    origins = best, min(front, key=lambda point: abs(np.log(point.n_communities / wanted)))
-    chains = parallel_map(lambda i: refine(graph, origins[i].labels, costs, 2 * seed + i), range(2))
-    winner = _best_chain(graph, chains, blocks[best], costs, floor)
-    if winner is None:
-        return unrefined(best)
-    solution = make_solution(network, connected_pieces(graph, chains[winner].labels), settings)
-    origin = next((point for point in front if point.id == solution.id), origins[winner])
-    return Recommendation(solution, origin, chains[winner].confidence)
-
-
-def confidence_of(solution: Solution, seed: int = 0) -> Floats:
-    """For each linked node of any partition, the chance that it belongs where it is."""
-    graph, costs = _model(solution.network)
-    return confidence_in(graph, solution.labels, costs, seed)
-
-
-def _model(network: Network) -> tuple[Graph, Costs]:
-    """The graph as the block model sees it, and lenient costs for it."""
-    graph, mean_square = network.graph, 1.0
-    if network.weights is not None and len(graph.weights):
-        # The model counts edges; square roots keep a few huge weights from drowning out all the rest.
-        graph = graph_from_edges(graph.n_nodes, network.sources, network.targets, np.sqrt(network.weights))
-        mean_square = float(np.mean(graph.weights**2)) if len(graph.weights) else 1.0
-    density = 2 * graph.n_edges / (graph.n_nodes * (graph.n_nodes - 1))
-    # The variance of a pair's weight over its mean, which is 1 for Poisson counts.
-    dispersion = max(mean_square - density, 0.02)
-    fullness = (1 - density) / mean_square
-    return graph, Costs(
-        1 / dispersion, fullness, budgets.LENIENT_ENTROPY_SHARE, float(np.log(graph.n_edges)) / 2
-    )
-
-
-def _best_point(blocks: dict[Solution, Blocks], costs: Costs, floor: float) -> tuple[Solution, Costs]:
-    """The best-fitting point above the modularity floor, with costs eased until no coarser one beats it."""
-    eligible = [point for point in blocks if blocks[point].modularity >= floor]
-    for _ in range(10):
-        best = max(eligible, key=lambda point: fit(blocks[point], costs))
-        coarser = (each for point, each in blocks.items() if 1 < point.n_communities < best.n_communities)
-        if all(fit(each, costs) <= fit(blocks[best], costs) for each in coarser):
-            break
-        costs = costs._replace(
-            entropy=budgets.EASING * costs.entropy, community=budgets.EASING * costs.community
-        )
-    return best, costs
-
-
-def _strict(lenient: Costs, triangles: float) -> Costs:
-    share = min(
-        budgets.ENTROPY_SHARE * (1 + budgets.TRIANGLE_SURCHARGE * triangles), budgets.MOST_ENTROPY_SHARE
-    )
-    return lenient._replace(entropy=lenient.entropy * share / budgets.LENIENT_ENTROPY_SHARE)
-
-
-def _best_chain(graph: Graph, chains: list[Refined], start: Blocks, costs: Costs, floor: float) -> int | None:
-    """Which of two chains ended on the better fit; None if the point that they started from fits better."""
-    doubt = min(chain.doubt for chain in chains)
-    entropy = max(discounted(costs, doubt).entropy, min(costs.entropy, budgets.LEAST_JUDGING_ENTROPY))
-    costs = costs._replace(entropy=entropy)
-    outcomes = [count_blocks(graph, chain.labels) for chain in chains]
-    fits = [fit(outcome, costs) if outcome.modularity >= floor else -np.inf for outcome in outcomes]
-    winner = int(fits[1] > fits[0] + 1e-6)
-    # Where nodes are in doubt, the likeliest labels fit a little worse than a local optimum does.
-    return None if fits[winner] + doubt * graph.n_nodes / 2 < fit(start, costs) - 1e-6 else winner
+    (best, rivals), *others = parallel_map(make_level, range(len(candidates)))
+    by_count = {best.n_communities: best}
+    for level, _ in others:
+        by_count.setdefault(level.n_communities, level)
+    levels = sorted(list(by_count.values())[: budgets.MOST_LEVELS], key=lambda level: level.n_communities)
+    votes = votes_near(graph, best.labels, lenient_costs(graph), seed)
+    confidence = votes.chance_of(best.labels) * best.repeated
+    return Recommendation(best, tuple(levels), confidence, runners_up(best, confidence, votes, rivals))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Labels
+from paretoscope.arrays import Labels
 from paretoscope.choosing import budgets
 from paretoscope.choosing.blockmodel import (
     Blocks,
@@ -23,7 +23,6 @@ from paretoscope.search.moves import aggregate
 
 class Refined(NamedTuple):
     labels: Labels
-    confidence: Floats
     doubt: float
     """The mean chance that a draw does not put a node in its likeliest community."""
 
@@ -55,31 +54,23 @@ def refine(graph: Graph, start: Labels, costs: Costs, seed: int) -> Refined:
         best = max(best, now)
         if idle >= budgets.PATIENCE or (doubt < budgets.NO_DOUBT and np.count_nonzero(blocks.sizes) == count):
             break
-    sweeps = int(np.clip(20 * doubt * budgets.VOTING_SWEEPS, 4, budgets.VOTING_SWEEPS))
+    sweeps = int(
+        np.clip(
+            doubt / budgets.FULL_DOUBT * budgets.VOTING_SWEEPS, budgets.SHORT_SWEEPS, budgets.VOTING_SWEEPS
+        )
+    )
     votes = no_votes(graph.n_nodes)
     sample(graph, labels, blocks, costs.evidence, sweeps, votes, next_seed(rng))
-    likeliest = votes.labels[np.arange(graph.n_nodes), votes.masses.argmax(axis=1)]
-    return Refined(likeliest, _support(votes, likeliest), doubt)
+    return Refined(votes.likeliest, doubt)
 
 
-def confidence_in(graph: Graph, labels: Labels, costs: Costs, seed: int) -> Floats:
-    """For each node, the chance that it stays where these labels put it. Short chains keep close to them."""
-    votes = no_votes(graph.n_nodes)
+def votes_near(graph: Graph, labels: Labels, costs: Costs, seed: int) -> Votes:
+    """Where each node goes, with the others about where these labels put them: the chains are short."""
+    votes, blocks = no_votes(graph.n_nodes), count_blocks(graph, labels)
     for chain_seed in draw_seeds(np.random.default_rng(seed), budgets.SHORT_CHAINS):
-        sample(
-            graph,
-            labels.copy(),
-            count_blocks(graph, labels),
-            costs.evidence,
-            budgets.SHORT_SWEEPS,
-            votes,
-            chain_seed,
-        )
-    return _support(votes, labels)
-
-
-def _support(votes: Votes, labels: Labels) -> Floats:
-    return np.minimum((votes.masses * (votes.labels == labels[:, None])).sum(axis=1) / votes.visits, 1)
+        sums = Blocks(*map(np.copy, blocks))
+        sample(graph, labels.copy(), sums, costs.evidence, budgets.SHORT_SWEEPS, votes, chain_seed)
+    return votes
 
 
 def _merge(graph: Graph, labels: Labels, blocks: Blocks, costs: Costs) -> tuple[Labels, Blocks]:

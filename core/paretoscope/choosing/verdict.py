@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr
 
-from paretoscope.arrays import Labels
 from paretoscope.choosing import budgets
 from paretoscope.choosing.blockmodel import count_blocks
-from paretoscope.choosing.nulls import null_network
-from paretoscope.network.network import Network
+from paretoscope.choosing.levels import Level
+from paretoscope.choosing.rewiring import NullNetworks
+from paretoscope.choosing.support import tightness
+from paretoscope.choosing.triangles import unexplained_triangles
 from paretoscope.runtime.threads import parallel_map
 from paretoscope.search.moves import louvain
-from paretoscope.text import counted
+from paretoscope.search.solution import Solution
+from paretoscope.text import counted, percent
 
 
 @dataclass(frozen=True)
@@ -24,23 +29,41 @@ class Evidence:
     p_value: float
     weights_ignored: bool = False
     """The links alone gave the evidence, where the weighted network did not."""
+    triangles: float = 0.0
+    """About the most modularity that the network's surplus of triangles would give it for free."""
+    tightness: float = 1.0
+    """That of the tighter communities in the random networks."""
 
     def exceeds_nulls_by(self, factor: float) -> bool:
         return self.modularity > factor * float(np.mean(self.null_modularities)) + 1e-9
 
+    def beats_nulls(self, significance: float = budgets.SIGNIFICANCE) -> bool:
+        return self.p_value < significance and self.exceeds_nulls_by(budgets.LEAST_EXCESS)
+
+    @property
+    def beats_triangles(self) -> bool:
+        return self.modularity > float(np.mean(self.null_modularities)) + self.triangles
+
     @property
     def has_communities(self) -> bool:
-        beats_all = self.modularity > max(self.null_modularities) + 1e-9
-        return (
-            beats_all and self.p_value < budgets.SIGNIFICANCE and self.exceeds_nulls_by(budgets.LEAST_EXCESS)
-        )
+        return self.beats_nulls() and self.beats_triangles
+
+    def supports(self, solution: Solution, as_a_whole: bool) -> NDArray[np.bool_]:
+        """Which communities stand out from chance, in a network that does or does not `as_a_whole`."""
+        graph = solution.network.tempered.graph
+        if as_a_whole:
+            return tightness(graph, solution.labels) > min(budgets.TIGHTNESS_MARGIN * self.tightness, 1)
+        # Then the odds must be long, and the edges that triangles tie together count as one.
+        clump = 1 + self.triangles * graph.n_edges / graph.n_nodes
+        return tightness(graph, solution.labels, graph.n_nodes / budgets.SIGNIFICANCE) > clump
 
 
 class Finding(StrEnum):
     BACKED = "backed"
-    """The network has communities, and the answer shows them."""
+    """Some or all of the answer's communities stand out from chance."""
+    BORDERLINE = "borderline"
     MISSED = "missed"
-    """It has, but the answer does not."""
+    """The network has communities, but the answer does not show them."""
     NONE = "none"
 
 
@@ -51,67 +74,115 @@ class Verdict:
     kind: Finding
     sentence: str
     evidence: Evidence
+    has_communities: bool
+    as_a_whole: bool
+    """The network divides better than chance, and does not only hold a tight group or two."""
 
     def __str__(self) -> str:
         return self.sentence
 
-    @property
-    def has_communities(self) -> bool:
-        return self.kind != Finding.NONE
+    def supports(self, solution: Solution) -> NDArray[np.bool_]:
+        """For each community of any partition of the network, whether it stands out from chance."""
+        return self.evidence.supports(solution, self.as_a_whole)
 
 
-def gather_evidence(network: Network, seed: int) -> Evidence:
+def gather_evidence(nulls: NullNetworks) -> Evidence:
     """Test the network against null networks at equal effort. The objectives of a run play no part."""
-    evidence = _test(network, seed)
-    if evidence.has_communities or not len(network.graph.weights):
+    network, evidence = nulls.network, _test(nulls, weighted=True)
+    if evidence.has_communities or not len(network.tempered.graph.weights) or network.graph.density == 1:
         return evidence
-    # Shuffling very uneven weights builds tight little groups, which can outscore real communities.
-    by_links = _test(replace(network, weights=None), seed)
+    # Weights that have nothing to do with the communities can hide them.
+    by_links = _test(nulls, weighted=False)
     return replace(by_links, weights_ignored=True) if by_links.has_communities else evidence
 
 
-def give_verdict(evidence: Evidence, network: Network, labels: Labels) -> Verdict:
-    """Put the evidence into words, for the partition with these labels."""
-    if not evidence.has_communities:
-        sentence = "No evidence of communities: random networks with the same degrees divide about as well."
-        return Verdict(Finding.NONE, sentence, evidence)
-    graph = replace(network, weights=None).graph if evidence.weights_ignored else network.graph
-    if count_blocks(graph, labels).modularity < evidence.modularity * budgets.MISSED_SHARE:
-        advice = "ignoring the weights" if evidence.weights_ignored else "other objectives or a longer search"
-        sentence = f"The network has communities, but this answer misses them: try {advice}."
-        return Verdict(Finding.MISSED, sentence, evidence)
-    lone = network.n_nodes - network.n_linked
-    found = f"{labels.max() + 1:,} communities" + (f" and {counted(lone, 'isolated node')}" if lone else "")
-    strength = "far stronger" if evidence.exceeds_nulls_by(budgets.FAR_EXCESS) else "stronger"
+def give_verdict(evidence: Evidence, answer: Level) -> Verdict:
+    """Put the evidence into words, for the recommended level."""
+    network = answer.network
+    # Dense spots that triangles make do not survive resampling; groups that are all triangles do.
+    whole = evidence.has_communities or (evidence.beats_nulls() and answer.stability >= budgets.STABLE)
+    clear = evidence.supports(answer, whole)
+    graph = network.graph.unweighted if evidence.weights_ignored else network.tempered.graph
+    if clear.any():
+        kind, sentence = Finding.BACKED, _count(evidence, answer, clear, whole)
+    elif whole and count_blocks(graph, answer.labels).modularity < budgets.MISSED_SHARE * evidence.modularity:
+        advice = "ignoring the weights" if evidence.weights_ignored else "other objectives or settings"
+        kind, sentence = (
+            Finding.MISSED,
+            f"The network has communities, but this answer misses them: try {advice}.",
+        )
+    elif whole:
+        kind = Finding.BORDERLINE
+        sentence = (
+            "A borderline case: the network divides better than chance, but no one community stands out."
+        )
+    elif evidence.beats_nulls(budgets.BORDERLINE_SIGNIFICANCE) and evidence.beats_triangles:
+        kind = Finding.BORDERLINE
+        sentence = (
+            "A borderline case: the network divides a little better than random ones, which may be chance."
+        )
+    else:
+        alike = "as many triangles" if evidence.beats_nulls() else "the same degrees"
+        kind, sentence = (
+            Finding.NONE,
+            f"No evidence of communities: random networks with {alike} divide about as well.",
+        )
+    return Verdict(kind, sentence, evidence, whole or bool(clear.any()), whole)
+
+
+def _count(evidence: Evidence, answer: Level, clear: NDArray[np.bool_], whole: bool) -> str:
+    count = int(clear.sum())
+    noun = "community" if count == 1 else "communities"
+    if not clear.all():
+        rest = percent(1 - clear[answer.labels].mean())
+        return f"{count:,} clear {noun}; the rest is no better than chance ({rest} of the nodes)."
+    lone = answer.network.n_nodes - answer.network.n_linked
+    found = f"{count:,} {noun}" + (f" and {counted(lone, 'isolated node')}" if lone else "")
+    strength = "far stronger" if whole and evidence.exceeds_nulls_by(budgets.FAR_EXCESS) else "stronger"
     basis = ", judged by the links without their weights" if evidence.weights_ignored else ""
-    return Verdict(
-        Finding.BACKED, f"{found}, {strength} than in random networks with the same degrees{basis}.", evidence
-    )
+    return f"{found}, {strength} than in random networks with the same degrees{basis}."
 
 
-def _test(network: Network, seed: int) -> Evidence:
+class _Probe(NamedTuple):
+    modularity: float
+    triangles: float = np.nan
+    tightness: float = np.nan
+
+
+def _test(nulls: NullNetworks, weighted: bool) -> Evidence:
     """Start with a few null networks, and add more only if the case is close."""
+    network = nulls.network
     few = budgets.FIRST_PROBES.of(network.n_edges)
-    many = max(
-        few, budgets.CLOSE_PROBES if network.n_edges < budgets.LARGE_EDGES else budgets.LARGE_CLOSE_PROBES
-    )
-    seeds = np.random.default_rng([seed, 3]).integers(2**53, size=many + 1).tolist()
+    many = max(few, budgets.CLOSE_PROBES.of(network.n_edges))
+    seeds = np.random.default_rng([nulls.seed, 3]).integers(2**53, size=many + 1).tolist()
 
-    def probe(index: int) -> float:
-        graph = (null_network(network, "degrees", seeds[index]) if index else network).graph
-        return count_blocks(graph, louvain(graph, 1.0, budgets.PROBE_SWEEPS, seeds[index])).modularity
+    def probe(index: int) -> _Probe:
+        tested = nulls.with_degrees(index - 1) if index else network
+        graph = tested.tempered.graph if weighted else tested.graph.unweighted
+        labels = louvain(graph, 1.0, budgets.PROBE_SWEEPS, seeds[index])
+        modularity = count_blocks(graph, labels).modularity
+        if index > budgets.FIRST_PROBES.fewest:
+            return _Probe(modularity)
+        tight = float(np.quantile(tightness(graph, labels)[labels], budgets.TIGHT_QUANTILE))
+        return _Probe(modularity, unexplained_triangles(graph, labels, seeds[index]), tight)
 
-    found, *nulls = parallel_map(probe, range(few + 1))
-    evidence = _weigh(found, nulls)
-    clear = evidence.has_communities and evidence.exceeds_nulls_by(budgets.CLEAR_EXCESS)
+    probes = parallel_map(probe, range(few + 1))
+    evidence = _weigh(probes)
+    clear = evidence.beats_nulls() and evidence.exceeds_nulls_by(budgets.CLEAR_EXCESS)
     if clear or not evidence.exceeds_nulls_by(budgets.HOPELESS_EXCESS):
         return evidence
-    return _weigh(found, nulls + parallel_map(probe, range(few + 1, many + 1)))
+    return _weigh(probes + parallel_map(probe, range(few + 1, many + 1)))
 
 
-def _weigh(found: float, nulls: list[float]) -> Evidence:
-    """A one-sided t-test of whether `found` could be one more draw like the nulls."""
-    from scipy.special import stdtr
-
-    spread = np.std(nulls, ddof=1) * np.sqrt(1 + 1 / len(nulls)) + 1e-9
-    return Evidence(found, tuple(nulls), float(stdtr(len(nulls) - 1, (np.mean(nulls) - found) / spread)))
+def _weigh(probes: list[_Probe]) -> Evidence:
+    """A one-sided t-test of whether the first modularity could be one more draw like the others."""
+    found, usual = probes[0], _Probe(*np.nanmean(probes[1:], axis=0).tolist())
+    nulls = np.array([each.modularity for each in probes[1:]])
+    spread = nulls.std(ddof=1) * np.sqrt(1 + 1 / len(nulls)) + 1e-9
+    p_value = stdtr(len(nulls) - 1, (usual.modularity - found.modularity) / spread)
+    # A tiny network's nulls are far from normal, so those that do as well are counted too.
+    p_value = float(max(p_value, np.mean(nulls > found.modularity - 1e-9)))
+    # The sparser a network, the more modular its nulls are, and the more a triangle is worth.
+    worth = budgets.TRIANGLE_WORTH[0] + budgets.TRIANGLE_WORTH[1] * usual.modularity
+    triangles = worth * max(found.triangles - usual.triangles, 0)
+    return Evidence(found.modularity, tuple(nulls.tolist()), p_value, False, triangles, usual.tightness)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.partitions.agreement import overlaps
+from paretoscope.partitions.agreement import best_rows, overlaps
 from paretoscope.result import Result
 
 # Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in
@@ -66,9 +66,9 @@ def colour_communities(labels: Integers, *guides: Colouring) -> Colouring:
     communities, inherited, likeness = map(
         np.concatenate, zip(*(_matches(labels, guide) for guide in guides), strict=True)
     )
-    chosen = _best_rows(communities, likeness)
+    chosen = best_rows(communities, likeness)
     if count <= len(PALETTE):
-        chosen = chosen[_best_rows(inherited[chosen], likeness[chosen])]
+        chosen = chosen[best_rows(inherited[chosen], likeness[chosen])]
     slots = np.full(count, -1)
     slots[communities[chosen]] = inherited[chosen]
     _fill_fresh(slots, labels, reserved=len(guides[0].slots))
@@ -85,14 +85,8 @@ def _matches(labels: Integers, guide: Colouring) -> tuple[Integers, Integers, Fl
     """Communities that are their best match's best match, with its colour and their Jaccard index."""
     own, other, shared = overlaps(labels, guide.labels)
     likeness = shared / (np.bincount(labels)[own] + np.bincount(guide.labels)[other] - shared)
-    mutual = np.intersect1d(_best_rows(own, likeness), _best_rows(other, likeness), assume_unique=True)
+    mutual = np.intersect1d(best_rows(own, likeness), best_rows(other, likeness), assume_unique=True)
     return own[mutual], guide.slots[other[mutual]], likeness[mutual]
-
-
-def _best_rows(keys: Integers, scores: Floats) -> Integers:
-    """For each distinct key, the first row with its highest score."""
-    order = np.lexsort((-scores, keys))
-    return order[np.diff(keys[order], prepend=-1) != 0]
 
 
 def _fill_fresh(slots: Integers, labels: Integers, reserved: int) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.picks import MaxMin, max_min
+from paretoscope.choosing.picks import MaxMin
 from paretoscope.drawing.elements import Plot, overlay
 from paretoscope.drawing.frame import Columns, Frame, Layers, polylines, xy
 from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS, STYLES
@@ -22,7 +22,7 @@ MOST_GENERATIONS = 300
 def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solution | None = None) -> Plot:
     """A generation, by default the last, with the fronts of random networks and the picks."""
     snapshot = snapshot or result.history[-1]
-    choice = max_min(snapshot.front, result.null_fronts, result.settings)
+    choice = result.max_min_at(snapshot)
     marks = result.picks if snapshot is result.history[-1] else {"max-min": choice.solution}
     layers = {**backdrop_layers(result.null_fronts), **generation_layers(snapshot, choice)}
     shown = points_of([*snapshot.population, *marks.values(), *filter(None, [selected])])

@@ -14,7 +14,7 @@ from paretoscope.errors import InputError
 from paretoscope.network.attributes import typed_table
 from paretoscope.network.import_report import ImportReport
 from paretoscope.network.limits import check_limit
-from paretoscope.network.network import Network
+from paretoscope.network.network import Network, components
 
 
 def build_network(
@@ -67,7 +67,7 @@ def build_network(
         mirrored=mirrored,
         nodes=len(ids),
         isolated=int(isolated.sum()),
-        components=int(_components(sources, targets).max()) + 1,
+        components=int(components(sources, targets).max()) + 1,
     )
     if attributes is not None:
         attributes = typed_table(attributes.iloc[order].reset_index(drop=True)) if attributes.size else None
@@ -95,7 +95,7 @@ def subnetwork(network: Network, nodes: Integers | NDArray[np.bool_], name: str 
 
 def largest_component(network: Network) -> Network:
     """The component with the most nodes; of equals, the one with the first node."""
-    component = _components(network.sources, network.targets)
+    component = components(network.sources, network.targets)
     sizes = np.bincount(component)[component]
     part = subnetwork(network, np.flatnonzero(component == component[sizes.argmax()]))
     report = replace(
@@ -161,14 +161,3 @@ def _sum_runs(keys: Integers, weights: Floats, starts: Integers) -> Floats:
     if np.isinf(totals).any():
         raise InputError("The weights of a repeated edge are too large to add up. Rescale them.")
     return totals
-
-
-def _components(sources: Integers, targets: Integers) -> Integers:
-    """The component of each linked node, from sorted edges."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
-    n_linked = int(targets.max()) + 1
-    row_starts = np.searchsorted(sources, np.arange(n_linked + 1, dtype=np.int32)).astype(np.int32)
-    matrix = csr_array((np.ones(len(sources)), targets.copy(), row_starts), shape=(n_linked, n_linked))
-    return connected_components(matrix, directed=False)[1]

@@ -26,6 +26,14 @@ class Graph(NamedTuple):
     def n_edges(self) -> int:
         return len(self.indices) // 2
 
+    @property
+    def unweighted(self) -> "Graph":
+        return self._replace(weights=np.empty(0), strengths=np.diff(self.indptr).astype(float))
+
+    @property
+    def density(self) -> float:
+        return len(self.indices) / (self.n_nodes * (self.n_nodes - 1))
+
 
 def graph_from_edges(n_nodes: int, sources: Integers, targets: Integers, weights: Floats | None) -> Graph:
     """Build the CSR arrays from distinct edges, each given once."""

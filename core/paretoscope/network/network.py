@@ -1,7 +1,7 @@
 """The one network type."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from paretoscope.arrays import Floats, Labels
+from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.errors import InputError
 from paretoscope.network import attributes as node_attributes
 from paretoscope.network.graph import Graph, graph_from_edges
@@ -76,6 +76,11 @@ class Network:
         """How many nodes have an edge."""
         return int(self.targets.max()) + 1
 
+    @cached_property
+    def n_components(self) -> int:
+        """Among the linked nodes."""
+        return self.report.components or int(components(self.sources, self.targets).max()) + 1
+
     @property
     def attributes(self) -> pd.DataFrame:
         """Node attributes, a row for each of `ids`. Changing the table does not change the network."""
@@ -113,6 +118,15 @@ class Network:
     def graph(self) -> Graph:
         return graph_from_edges(self.n_linked, self.sources, self.targets, self.weights)
 
+    @property
+    def tempered(self) -> "Network":
+        """With the square roots of the weights, so that a few huge ones do not drown out all the rest."""
+        return self._rooted or self
+
+    @cached_property
+    def _rooted(self) -> "Network | None":
+        return None if self.weights is None else replace(self, weights=np.sqrt(self.weights))
+
     def with_isolated(self, labels: Labels) -> Labels:
         """Extend labels over the linked nodes to all nodes: each isolated node is a community of its own."""
         lone = np.arange(self.n_nodes - len(labels), dtype=np.int32) + int(labels.max()) + 1
@@ -145,3 +159,14 @@ class Network:
         if self.weights is not None:
             graph.es["weight"] = (self.weights / self.weights.mean()).tolist()
         return graph
+
+
+def components(sources: Integers, targets: Integers) -> Integers:
+    """The component of each linked node, from sorted edges."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    n_linked = int(targets.max()) + 1
+    row_starts = np.searchsorted(sources, np.arange(n_linked + 1, dtype=np.int32)).astype(np.int32)
+    matrix = csr_array((np.ones(len(sources)), targets.copy(), row_starts), shape=(n_linked, n_linked))
+    return connected_components(matrix, directed=False)[1]

@@ -25,10 +25,13 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     `pair_terms` (O9).
     """
     scores = np.zeros((len(rows), COLUMNS))
-    insides = _weight_inside_many(graph, rows) if len(rows) >= _MANY_ROWS else _weight_inside(graph, rows)
+    insides = fillings = _weight_inside(graph, rows, 1.0, np.inf)
+    if len(graph.weights):  # For O11, an edge fills its pair once it has the mean weight of all pairs.
+        pairs_an_edge = rows.shape[1] * (rows.shape[1] - 1) / len(graph.indices)
+        fillings = _weight_inside(graph, rows, pairs_an_edge, 1.0)
     for row in range(len(rows)):
         labels, inside = rows[row], insides[row]
-        sizes = _add_community_terms(graph, labels, inside, size_weighted, scores[row])
+        sizes = _add_community_terms(graph, labels, inside, fillings[row], size_weighted, scores[row])
         if node_terms:
             _add_node_terms(graph, labels, inside, sizes, size_weighted, scores[row])
         if pair_terms:
@@ -37,8 +40,10 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
 
 
 @subroutine
-def _weight_inside(graph: Graph, rows: Labels) -> Floats:
-    """in(u) for every row and node."""
+def _weight_inside(graph: Graph, rows: Labels, scale: float, cap: float) -> Floats:
+    """in(u) for every row and node, with each weight scaled and then capped."""
+    if len(rows) >= _MANY_ROWS:
+        return _weight_inside_many(graph, rows, scale, cap)
     indptr, indices, weights, _ = graph
     insides = np.empty(rows.shape)
     for row in range(len(rows)):
@@ -47,7 +52,7 @@ def _weight_inside(graph: Graph, rows: Labels) -> Floats:
             label, count, total = labels[node], 0, 0.0
             if len(weights):
                 for entry in range(indptr[node], indptr[node + 1]):
-                    total += weights[entry] * (labels[indices[entry]] == label)
+                    total += min(scale * weights[entry], cap) * (labels[indices[entry]] == label)
             else:
                 for entry in range(indptr[node], indptr[node + 1]):
                     count += labels[indices[entry]] == label
@@ -56,7 +61,7 @@ def _weight_inside(graph: Graph, rows: Labels) -> Floats:
 
 
 @subroutine
-def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
+def _weight_inside_many(graph: Graph, rows: Labels, scale: float, cap: float) -> Floats:
     """The same with the rows innermost, so that one vector instruction tests an edge in many partitions."""
     indptr, indices, weights, _ = graph
     n_rows, n_nodes = rows.shape
@@ -70,7 +75,7 @@ def _weight_inside_many(graph: Graph, rows: Labels) -> Floats:
         for entry in range(indptr[node], indptr[node + 1]):
             neighbour = indices[entry]
             if len(weights):
-                weight = weights[entry]
+                weight = min(scale * weights[entry], cap)
                 for row in range(width):
                     totals[row] += weight * (columns[neighbour, row] == columns[node, row])
             else:
@@ -89,19 +94,20 @@ def _ratio(numerator: float, denominator: float) -> float:
 
 @subroutine
 def _add_community_terms(
-    graph: Graph, labels: Labels, inside: Floats, size_weighted: bool, scores: Floats
+    graph: Graph, labels: Labels, inside: Floats, filled: Floats, size_weighted: bool, scores: Floats
 ) -> Floats:
     """Add the objectives that need only n_S, m_S and c_S, and return the sizes."""
     n_nodes = len(labels)
     count = 0
     for node in range(n_nodes):
         count = max(count, labels[node] + 1)
-    sizes, inners, cuts = np.zeros(count), np.zeros(count), np.zeros(count)
+    sizes, inners, cuts, fills = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
     edges = len(graph.indices) / 2  # Weights have mean 1.
     for node in range(n_nodes):
         label = np.uint32(labels[node])
         sizes[label] += 1
         inners[label] += inside[node] / 2
+        fills[label] += filled[node]
         cuts[label] += graph.strengths[node] - inside[node]
     for community in range(count):
         size, inner, cut = sizes[community], inners[community], cuts[community]
@@ -112,7 +118,7 @@ def _add_community_terms(
         scores[CUT_RATIO] += share * _ratio(cut, size * (n_nodes - size))
         scores[NORMALIZED_CUT] += share * (conductance + _ratio(cut, 2 * (edges - inner) + cut))
         scores[MODULARITY] += inner / edges - ((2 * inner + cut) / (2 * edges)) ** 2
-        scores[INTERNAL_DENSITY] += share * (1 - _ratio(inner, size * (size - 1) / 2))
+        scores[INTERNAL_DENSITY] += share * max(1 - _ratio(fills[community], size * (size - 1)), 0.0)
     return sizes
 
 

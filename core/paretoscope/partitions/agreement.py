@@ -5,11 +5,11 @@ networks; summing over pairs of distinct sizes is quick enough to follow every c
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Integers
+from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.runtime.jit import kernel
 
 
@@ -35,8 +35,8 @@ def agreement(one: Integers, other: Integers) -> Agreement:
     sizes = [counts[counts > 0] for counts in (np.bincount(one), np.bincount(other))]
     if len(shared) == len(sizes[0]) == len(sizes[1]):
         return Agreement(1.0, 1.0, 1.0)
-    mean_entropy = (_entropy(sizes[0]) + _entropy(sizes[1])) / 2
-    mutual = max(2 * mean_entropy - _entropy(shared), 0.0)
+    mean_entropy = (entropy(sizes[0]) + entropy(sizes[1])) / 2
+    mutual = max(2 * mean_entropy - entropy(shared), 0.0)
     log_factorials = np.concatenate([[0.0], np.cumsum(np.log(np.arange(1, n_nodes + 1)))])
     chance = _expected_mutual_information(
         *np.unique(sizes[0], return_counts=True), *np.unique(sizes[1], return_counts=True), log_factorials
@@ -50,8 +50,9 @@ def agreement(one: Integers, other: Integers) -> Agreement:
     )
 
 
-def _entropy(counts: Integers) -> float:
-    shares = counts / counts.sum()
+def entropy(counts: Integers) -> float:
+    """In nats."""
+    shares = counts[counts > 0] / counts.sum()
     return float(-(shares * np.log(shares)).sum())
 
 
@@ -74,3 +75,54 @@ def _expected_mutual_information(
                 elif shared * n > a * b:
                     break
     return expected
+
+
+def best_rows(keys: Integers, scores: np.ndarray) -> Integers:
+    """For each distinct key, the first row with its highest score."""
+    order = np.lexsort((-scores, keys))
+    return order[np.diff(keys[order], prepend=-1) != 0]
+
+
+@kernel
+def rand_indices(rows: Labels, others: Labels) -> Floats:
+    """The adjusted Rand index of each row with each other row; 0 where both are trivial."""
+    n_nodes, count = rows.shape[1], max(rows.max(), others.max()) + 1
+    indices, other_pairs = np.zeros((len(rows), len(others))), np.zeros(len(others))
+    tallies, repeated = np.zeros(count, np.uint32), np.zeros(len(others), np.bool_)
+    for other in range(len(others)):
+        repeated[other] = other > 0
+        for node in range(n_nodes):
+            other_pairs[other] += tallies[others[other, node]]
+            tallies[others[other, node]] += 1
+            repeated[other] &= others[other, node] == others[other - 1, node]
+        for label in others[other]:
+            tallies[label] = 0
+    grouped = np.empty(n_nodes, np.uint32)
+    for row in range(len(rows)):
+        ends = np.zeros(count + 1, np.uint32)
+        pairs = 0.0
+        for label in rows[row]:
+            pairs += ends[label + 1]
+            ends[label + 1] += 1
+        for label in range(count):
+            ends[label + 1] += ends[label]
+        for node in range(n_nodes):
+            grouped[ends[rows[row, node]]] = node
+            ends[rows[row, node]] += 1
+        for other in range(len(others)):
+            if repeated[other]:
+                indices[row, other] = indices[row, other - 1]
+                continue
+            labels, together, start = others[other], 0, 0
+            while start < n_nodes:
+                end: Any = np.int64(ends[rows[row, grouped[start]]])
+                for node in grouped[start:end]:
+                    together += tallies[np.uint32(labels[node])]
+                    tallies[np.uint32(labels[node])] += 1
+                for node in grouped[start:end]:
+                    tallies[np.uint32(labels[node])] = 0
+                start = end
+            by_chance = pairs * other_pairs[other] / (n_nodes * (n_nodes - 1) / 2)
+            room = (pairs + other_pairs[other]) / 2 - by_chance
+            indices[row, other] = (together - by_chance) / room if room > 1e-9 else 0.0
+    return indices

@@ -137,7 +137,7 @@ def _survivors(costs: Floats, ids: Integers, size: int, operators: Operators) ->
     rows = np.arange(len(ids))
     if not operators.keeps_duplicates:
         rows = np.sort(np.unique(ids, return_index=True)[1])
-    rank = pareto.ranks(costs[rows])
+    rank = pareto.ranks(costs[rows].round(10))  # Sums in another order must not break a tie.
     order = np.lexsort((-pareto.crowding(costs[rows], rank), rank))
     order = order[: max(size, min(np.count_nonzero(rank == 0), operators.front_room * size))]
     return rows[order], rank[order]

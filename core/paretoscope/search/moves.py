@@ -51,6 +51,106 @@ def louvain(graph: Graph, resolution: float, sweeps: float, seed: int) -> Labels
     return offspring(graph, masses, kinds, prices, singletons, np.array([float(sweeps)]), np.array([seed]))[0]
 
 
+@kernel
+def descend(graph: Graph, resolutions: Floats, sweeps: float, seed: int) -> Labels:
+    """A row of labels for each of some falling resolutions, each row merged from the one before.
+
+    Merges are tried on the graph of communities, so a resolution that changes nothing costs next to nothing.
+    """
+    state = seeded(seed)
+    n_nodes = count = len(graph.strengths)
+    rows = np.empty((len(resolutions), n_nodes), np.int32)
+    labels = np.arange(n_nodes).astype(np.int32)
+    upper_graph, upper_masses = graph, graph.strengths
+    for row in range(len(rows)):
+        price = resolutions[row] / len(graph.indices)
+        unmerged = count
+        while True:
+            upper = np.arange(count).astype(np.int32)
+            if not _move_nodes(upper_graph, upper_masses, price, upper, _MERGE_SWEEPS, state):
+                break
+            count = _compact(upper)
+            _relabel(labels, upper)
+            upper_graph, upper_masses = aggregate(upper_graph, upper_masses, upper, count, 0.0)
+        if count < unmerged and _move_nodes(graph, graph.strengths, price, labels, sweeps, state):
+            count = _compact(labels)
+            upper_graph, upper_masses = aggregate(graph, graph.strengths, labels, count, 0.0)
+        for node in range(n_nodes):
+            rows[row, node] = labels[node]
+    return rows
+
+
+@kernel
+def leiden(graph: Graph, resolution: float, start: Labels, seed: int) -> Labels:
+    """One iteration on modularity, in which parts of communities move too (after Traag et al. 2019)."""
+    state = seeded(seed)
+    price = resolution / len(graph.indices)
+    labels = np.arange(len(start)).astype(np.int32)
+    upper_graph, masses, upper = graph, graph.strengths, start.copy()
+    while True:
+        _move_nodes(upper_graph, masses, price, upper, _MERGE_SWEEPS, state)
+        parts = _subdivide(upper_graph, masses, price, upper, state)
+        count = _compact(parts)
+        if count == len(upper):
+            break
+        _compact(upper)
+        upper_graph, masses = aggregate(upper_graph, masses, parts, count, 0.0)
+        homes = np.empty(count, np.int32)
+        for node in range(len(parts)):
+            homes[parts[node]] = upper[node]
+        _relabel(labels, parts)
+        upper = homes
+    _relabel(labels, upper)
+    _move_nodes(graph, graph.strengths, price, labels, _MERGE_SWEEPS, state)
+    _compact(labels)
+    return labels
+
+
+@kernel
+def settle_nodes(graph: Graph, resolution: float, start: Labels, sweeps: float, seed: int) -> Labels:
+    """Move single nodes on modularity, which keeps the communities much as they are."""
+    labels = start.copy()
+    _move_nodes(graph, graph.strengths, resolution / len(graph.indices), labels, sweeps, seeded(seed))
+    _compact(labels)
+    return labels
+
+
+@subroutine
+def _subdivide(graph: Graph, masses: Floats, price: float, labels: Labels, state: State) -> Labels:
+    """Connected parts within the communities: each node still alone joins the part that gains most."""
+    indptr, indices, weights, _ = graph
+    n_nodes = len(labels)
+    parts, totals, alone = np.arange(n_nodes).astype(np.int32), masses.copy(), np.ones(n_nodes, np.bool_)
+    links, linked = np.zeros(n_nodes), np.empty(n_nodes + 1, np.uint32)
+    for node in _visiting_order(n_nodes, state):
+        if not alone[node]:
+            continue
+        found = 0
+        for entry in range(indptr[node], indptr[node + 1]):
+            if labels[indices[entry]] == labels[node]:
+                part = np.uint32(parts[indices[entry]])
+                linked[np.uint32(found)] = part
+                found += links[part] == 0
+                links[part] += weights[entry] if len(weights) else 1.0
+        best, best_gain = node, 0.0
+        for place in range(found):
+            part = linked[place]
+            gain = links[part] - price * masses[node] * totals[part]
+            links[part] = 0
+            if gain > best_gain:
+                best, best_gain = part, gain
+        if best != node:
+            parts[node], alone[best] = best, False
+            totals[best] += masses[node]
+    return parts
+
+
+@subroutine
+def _relabel(labels: Labels, numbers: Labels) -> None:
+    for node in range(len(labels)):
+        labels[node] = numbers[labels[node]]
+
+
 @subroutine
 def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> None:
     """Overlay some of the father's communities on the mother's, and dissolve a few of the rest."""
@@ -90,8 +190,7 @@ def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: 
         if not _move_nodes(upper_graph, upper_masses, price, upper, _MERGE_SWEEPS, state):
             break
         count = _compact(upper)
-        for node in range(len(labels)):
-            labels[node] = upper[labels[node]]
+        _relabel(labels, upper)
     if count < unmerged / 2:  # So many merges leave nodes on the wrong side.
         _move_nodes(graph, masses, price, labels, sweeps, state)
 

@@ -35,6 +35,11 @@ class Solution:
         return int(self.labels.max()) + 1
 
     @cached_property
+    def lone_share(self) -> float:
+        """Of the linked nodes, those that are alone in their community."""
+        return np.count_nonzero(np.bincount(self.labels) == 1) / len(self.labels)
+
+    @cached_property
     def partition(self) -> Partition:
         return self.network.partition(self.labels)
 

@@ -13,7 +13,7 @@ from typing import Any
 from paretoscope.choosing.picks import PICKS
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
-from paretoscope.objectives.table import COMMUNITY_FITNESS
+from paretoscope.objectives.table import COMMUNITY_FITNESS, OBJECTIVES
 from paretoscope.partitions import peers
 from paretoscope.search.locus import LocusOperators
 from paretoscope.settings import (
@@ -53,6 +53,7 @@ def nsga_net(
     preset: str = "best",
     *,
     pick: str | None = None,
+    n_communities: int | None = None,
     name: str | None = None,
     population: int | None = None,
     generations: int | None = None,
@@ -144,9 +145,20 @@ def _evolutionary(name: str, settings: Settings, pick: str | None) -> Contestant
         name,
         ", ".join(filter(None, budget)),
         partial(solvers.evolve, settings, pick),
-        _identity(repr(described), pick, *map(_fingerprint, functions)),
+        _identity(repr(described), pick, *map(_fingerprint, functions), *_revision(settings, pick)),
         partial(_power_law, (individuals * (3e-9 if locus else 6e-8), 0, 1)),
         rehearse=None if functions else rehearsal,
+    )
+
+
+def _revision(settings: Settings, pick: str | None) -> tuple[object, ...]:
+    """Marks the runs that the first release answered otherwise, so that a study makes just those again."""
+    as_published = settings.null_model == "gnm" and settings.distance == "raw"
+    revised = pick == "recommended" or (pick == "max-min" and not as_published)
+    return (
+        (2, settings.n_communities)
+        if revised or OBJECTIVES["internal_density"] in settings.objectives
+        else ()
     )
 
 
@@ -207,7 +219,7 @@ CONTESTANTS: dict[str, Callable[..., Contestant]] = {
     "infomap": partial(_fixed, "Infomap", "Two levels, one trial", _once(peers.infomap), 1e-5, 0, 1),
 }
 DEFAULT_CONTESTANTS = ("nsga-net", "leiden", "infomap", "gn-fast")
-_OPTIONS = ("population", "generations", "nulls", *SWITCHES)
+_OPTIONS = ("n_communities", "population", "generations", "nulls", *SWITCHES)
 
 
 def contestant(

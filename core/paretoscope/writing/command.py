@@ -28,7 +28,7 @@ def as_flags(options: Options) -> str:
         names = {mark: name for name, mark in DELIMITERS.items()}
         options["delimiter"] = names.get(options["delimiter"], options["delimiter"])
     for name, value in options.items():
-        flag = name.replace("_", "-")
+        flag = name.removeprefix("n_").replace("_", "-")
         if isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         elif isinstance(value, tuple | list):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from paretoscope.choosing.picks import PICKS, max_min
+from paretoscope.choosing.picks import PICKS
 from paretoscope.drawing.correlations import heatmap_plot, scatter_plot
 from paretoscope.drawing.elements import Plot
 from paretoscope.drawing.front import communities, front_plot, hypervolume_plot
@@ -43,7 +43,7 @@ def _table(name: str, make: Callable[[View], pd.DataFrame], sheet: str) -> Expor
 
 
 def _comparison(view: View) -> Plot:
-    choice = max_min(view.snapshot.front, view.result.null_fronts, view.result.settings).solution
+    choice = view.result.max_min_at(view.snapshot).solution
     selected = next((PICKS[key] for key in view.picks_of(view.selected)), "Selected")
     pair = (selected, view.selected), (PICKS["max-min"], choice)
     titled = [(f"{name}: {communities(each)}", view.colouring(each)) for name, each in pair]
@@ -92,6 +92,7 @@ EXPORTS = {
     ),
     "report": Export("Report that opens offline", {"html": report_bytes}),
     "run": Export("Saved run, to reopen", {RUN_SUFFIX: run_bytes}),
+    "levels": _table("Levels, support and runners-up", frames.level_table, "Levels"),
     "communities": _table("Communities: sizes, hubs, bridges", frames.communities_table, "Communities"),
     "front": _table("Front: objectives of each point", frames.front_table, "Front"),
     "memberships": _table("Front: communities at each point", frames.membership_table, "Memberships"),

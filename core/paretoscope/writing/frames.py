@@ -88,6 +88,20 @@ def membership_table(view: View) -> pd.DataFrame:
     return pd.DataFrame({"node": pd.Series(network.ids, dtype=object), **points})
 
 
+def level_table(view: View) -> pd.DataFrame:
+    """Each node's community at each level, coarse to fine, and then the doubts about the recommended one."""
+    network, result = view.network, view.result
+    table = pd.DataFrame({"node": pd.Series(network.ids, dtype=object)})
+    for number, level in enumerate(result.levels, 1):
+        table[f"level_{number}"] = network.with_isolated(level.labels)
+    table["recommended"] = network.with_isolated(result.recommendation.solution.labels)
+    table["supported"] = table["recommended"].map(result.supported)
+    nodes, communities, chances = result.recommendation.runners_up
+    table["runner_up"] = pd.Series(communities, nodes, "Int64")
+    table["runner_up_chance"] = pd.Series(chances.round(6), nodes)
+    return table
+
+
 def communities_table(view: View) -> pd.DataFrame:
     """A row for each community of the selected partition, with its commonest known group."""
     return Profile(view.network, view.selected.labels, view.confidence).table()

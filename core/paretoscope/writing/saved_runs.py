@@ -12,6 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Labels
+from paretoscope.choosing.confidence import RunnersUp
+from paretoscope.choosing.levels import Level
+from paretoscope.choosing.picks import max_min
 from paretoscope.choosing.recommendation import Recommendation
 from paretoscope.choosing.verdict import Evidence, Finding, Verdict
 from paretoscope.errors import InputError
@@ -31,9 +34,9 @@ from paretoscope.writing.atomic import PathLike
 from paretoscope.writing.view import View
 
 RUN_SUFFIX = "paretoscope"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 Document = dict[str, Any]
-_OPTIONS = ("preset", "seed", "population", "generations", "nulls", *SWITCHES)
+_OPTIONS = ("preset", "seed", "population", "generations", "nulls", "n_communities", *SWITCHES)
 _ATTRIBUTE_TYPES = {"b": "boolean", "i": "Int64", "f": "float64"}
 
 
@@ -43,9 +46,7 @@ def run_bytes(view: View) -> bytes:
     members = (
         solution for snapshot in result.history for solution in (*snapshot.population, *snapshot.front)
     )
-    distinct = {
-        each.id: each for each in (*members, recommendation.solution, recommendation.origin, view.selected)
-    }
+    distinct = {each.id: each for each in (*members, *result.levels, view.selected)}
     row = {key: position for position, key in enumerate(distinct)}
     correlations = view.correlations
     document = {
@@ -65,11 +66,15 @@ def run_bytes(view: View) -> bytes:
             for snapshot in result.history
         ],
         "null_fronts": [front.tolist() for front in result.null_fronts],
+        "unsigned_max_min": result.max_min.unsigned,
         "recommendation": {
             "solution": row[recommendation.solution.id],
-            "origin": row[recommendation.origin.id],
+            "levels": [
+                [row[each.id], None if np.isnan(each.stability) else each.stability] for each in result.levels
+            ],
+            "runners_up": [column.tolist() for column in recommendation.runners_up],
         },
-        "verdict": asdict(result.verdict) | {"has_communities": result.verdict.has_communities},
+        "verdict": asdict(result.verdict),
         "correlations": {"keys": list(correlations.matrix), "repeats": correlations.repeats},
         "selected": row[view.selected.id],
         "generation": view.generation,
@@ -81,6 +86,7 @@ def run_bytes(view: View) -> bytes:
         "labels.i4": np.array([each.labels for each in distinct.values()]),
         "values.f8": np.array([each.values for each in distinct.values()]),
         "confidence.f8": recommendation.confidence,
+        "repeated.f8": np.array([each.repeated for each in result.levels]),
         "positions.f8": view.positions,
         "correlations.f8": correlations.matrix.to_numpy(),
         "samples.f8": correlations.samples.to_numpy(),
@@ -112,6 +118,8 @@ def load_run(source: PathLike | Upload) -> View:
         document = json.loads(archive.read(RUN_DOCUMENT))
         if document["version"] > FORMAT_VERSION:
             raise _NewerError
+        if document["version"] == 1:
+            _upgrade_from_1(document)
         _require(document["version"] == FORMAT_VERSION)
         return _view(archive, document, Origin(paths=paths_of(source)))
     except _NewerError:
@@ -126,6 +134,20 @@ def load_run(source: PathLike | Upload) -> View:
 
 class _NewerError(Exception):
     pass
+
+
+def _upgrade_from_1(document: Document) -> None:
+    """Version 1 has one level, of unknown stability. Its answers stay as they were stored."""
+    verdict, recommendation = document["verdict"], document["recommendation"]
+    # Its sentence begins with a count only if it backs the answer.
+    kind = Finding.BACKED if verdict["sentence"][:1].isdigit() else Finding.MISSED
+    verdict.update(
+        kind=kind if verdict["has_communities"] else Finding.NONE, as_a_whole=verdict["has_communities"]
+    )
+    verdict["evidence"].update(triangles=0, tightness=1)
+    recommendation.update(levels=[[recommendation["solution"], None]], runners_up=[[], [], []])
+    document["settings"]["n_communities"] = None
+    document.update(version=2, unsigned_max_min=True)
 
 
 def _require(condition: object) -> None:
@@ -234,20 +256,43 @@ def _solutions(archive: zipfile.ZipFile, network: Network, n_objectives: int) ->
     return [Solution(network, *parts) for parts in zip(labels, values, ids, strict=True)]
 
 
+def _recommendation(
+    archive: zipfile.ZipFile, document: Document, solutions: list[Solution]
+) -> Recommendation:
+    """Also puts each level in the place of its plain solution."""
+    shape = len(document["levels"]), solutions[0].network.n_linked
+    shares = _array(archive, "repeated.f8", *shape) if "repeated.f8" in archive.namelist() else np.ones(shape)
+    levels = {
+        row: Level.of(solutions[row], np.nan if stability is None else float(stability), repeated)
+        for (row, stability), repeated in zip(document["levels"], shares, strict=True)
+    }
+    for row, level in levels.items():
+        solutions[row] = level
+    best = levels[document["solution"]]
+    nodes, communities, chances = np.array(document["runners_up"], float).reshape(3, -1)
+    _require(np.isin(nodes, range(shape[1])).all() and np.isin(communities, range(best.n_communities)).all())
+    runners_up = RunnersUp(nodes.astype(int), communities.astype(int), chances)
+    return Recommendation(
+        best, tuple(levels.values()), _array(archive, "confidence.f8", shape[1]), runners_up
+    )
+
+
 def _verdict(document: Document) -> Verdict:
     evidence = document["evidence"]
     _require(len(evidence["null_modularities"]))
-    # The first release stored no kind. Its sentence begins with a count only if it backs the answer.
-    stated = Finding.BACKED if document["sentence"][:1].isdigit() else Finding.MISSED
     return Verdict(
-        Finding(document.get("kind", stated if document["has_communities"] else Finding.NONE)),
+        Finding(document["kind"]),
         str(document["sentence"]),
         Evidence(
             float(evidence["modularity"]),
             tuple(map(float, evidence["null_modularities"])),
             float(evidence["p_value"]),
             bool(evidence["weights_ignored"]),
+            float(evidence["triangles"]),
+            float(evidence["tightness"]),
         ),
+        bool(document["has_communities"]),
+        bool(document["as_a_whole"]),
     )
 
 
@@ -265,6 +310,7 @@ def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
     network, settings = _network(archive, document["network"], origin), _settings(document["settings"])
     n_objectives = len(settings.objectives)
     solutions = _solutions(archive, network, n_objectives)
+    recommendation = _recommendation(archive, document["recommendation"], solutions)
     history = tuple(
         Snapshot(
             int(each["generation"]),
@@ -280,13 +326,11 @@ def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
     null_fronts = tuple(np.array(front, float).reshape(-1, n_objectives) for front in document["null_fronts"])
     _require(history and all(each.front and each.population for each in history))
     _require(null_fronts and all(len(front) and np.isfinite(front).all() for front in null_fronts))
-    recommendation = Recommendation(
-        solutions[document["recommendation"]["solution"]],
-        solutions[document["recommendation"]["origin"]],
-        _array(archive, "confidence.f8", network.n_linked),
-    )
+    choice = max_min(history[-1].front, null_fronts, settings, bool(document["unsigned_max_min"]))
     return View(
-        Result(network, settings, history, null_fronts, recommendation, _verdict(document["verdict"])),
+        Result(
+            network, settings, history, null_fronts, choice, recommendation, _verdict(document["verdict"])
+        ),
         solutions[document["selected"]],
         _array(archive, "positions.f8", network.n_nodes, 2),
         _correlations(archive, document["correlations"]),

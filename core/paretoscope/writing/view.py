@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.recommendation import confidence_of
+from paretoscope.choosing.confidence import confidence_of
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network

@@ -31,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--objectives", default=",".join(DEFAULT_OBJECTIVES), metavar="A,B", help="keys or O1-O11"
     )
     parser.add_argument("--pick", choices=PICKS, default="recommended")
+    parser.add_argument(
+        "--communities", dest="n_communities", type=int, metavar="N", help="recommend just this many"
+    )
     parser.add_argument("--seed", type=int, default=0, metavar="N")
     add_reading_arguments(parser)
     writing = parser.add_argument_group(
@@ -63,9 +66,16 @@ def run(arguments: argparse.Namespace) -> None:
         print(COMPILING, file=sys.stderr)
     result = _conclude_with_progress(Run(network, settings))
     print(result.verdict, file=sys.stderr)
+    levels = (f"{level.n_communities:,} ({level.stability:.2f})" for level in result.levels)
+    print(f"Levels, as communities (stability): {', '.join(levels)}", file=sys.stderr)
     view = view_of(result, arguments.pick)
     if arguments.pick != "recommended":
         print(f"{PICKS[arguments.pick]}: {view.selected.n_communities:,} communities.", file=sys.stderr)
+    if arguments.pick == "max-min" and result.max_min.worse_than_chance:
+        print(
+            "That pick is no better than chance: a random network does as well in every objective.",
+            file=sys.stderr,
+        )
     for what, path in outputs:
         export(view, path, what)
         print(f"Wrote {path}", file=sys.stderr)

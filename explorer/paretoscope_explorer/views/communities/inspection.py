@@ -4,7 +4,7 @@ import numpy as np
 import param
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.recommendation import confidence_of
+from paretoscope.choosing.confidence import confidence_of
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import Colouring
 from paretoscope.drawing.styles import MARKS

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.recommendation import confidence_of
+from paretoscope.choosing.confidence import confidence_of
 from paretoscope.drawing.colours import differing_nodes
 from paretoscope.drawing.front import communities
 from paretoscope.drawing.network import FAINT, is_ringed

@@ -96,8 +96,7 @@ class MaxMinStage(FrontStage):
             self.state.playback.select(selected := choice.solution)
         place = ids.index(selected.id)
         # Drawn as if it had won, so that the dashed line starts at the selected point.
-        as_if = MaxMin(result.front[place], choice.distances[[place]], choice.nearest[[place]], choice.wins)
-        self.draw_front(result, as_if)
+        self.draw_front(result, replace(choice, solution=selected, place=place))
         return {
             "winner": choice.solution,
             "nearest": result.front[choice.distances.argmin()],

@@ -1,0 +1,42 @@
+"""Which communities stand out from chance, one by one."""
+
+import numpy as np
+from scipy.special import gammaln, rel_entr
+
+from paretoscope.arrays import Floats, Labels
+from paretoscope.choosing import budgets
+from paretoscope.choosing.blockmodel import count_blocks
+from paretoscope.choosing.fitting import lenient_costs
+from paretoscope.network.graph import Graph
+
+
+def tightness(graph: Graph, labels: Labels, odds: float = 1.0) -> Floats:
+    """For each community, how unlikely a given set of nodes is to be as tight, over how many such sets exist.
+
+    Both are in nats. Above 1, the chance that a random network has any such set is below 1 in `odds`.
+    """
+    sizes = np.bincount(labels)
+    choices = gammaln(graph.n_nodes + 1) - gammaln(sizes + 1) - gammaln(graph.n_nodes - sizes + 1)
+    choices = np.maximum(choices + np.log(odds), 1)
+    views = [graph, graph.unweighted] if len(graph.weights) else [graph]
+    ratios = np.max([_surprise(view, labels, choices) for view in views], axis=0) / choices
+    # A community of nearly all the nodes is only what the others leave over.
+    return np.where(sizes > budgets.MOST_COMMUNITY_SHARE * graph.n_nodes, 0, ratios)
+
+
+def _surprise(graph: Graph, labels: Labels, choices: Floats) -> Floats:
+    """In nats, how unlikely each community's inner, leaving and other edges are, given the degrees."""
+    _, volumes, inners = count_blocks(graph, labels)
+    evidence = lenient_costs(graph).evidence
+
+    def among(totals: Floats) -> Floats:
+        share, inside = volumes / totals, inners / totals
+        found = np.array([inside, 2 * (share - inside), 1 - 2 * share + inside]).clip(0)
+        expected = np.array([share**2, 2 * share * (1 - share), (1 - share) ** 2]).clip(1e-300)
+        return np.where(inside > share**2, evidence * totals / 2 * rel_entr(found, expected).sum(axis=0), 0)
+
+    # A far tighter community keeps its edges to itself, and it is no credit to the others that they miss it.
+    ratios = among(volumes.sum()) / choices
+    order = np.argsort(-ratios)
+    tighter = np.searchsorted(-ratios[order], -budgets.FAR_TIGHTER * ratios)
+    return among(volumes.sum() - np.append(0, inners[order].cumsum())[tighter])
