@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ from paretoscope.runtime.threads import THREADS
 from paretoscope.search import locus, moves
 
 COMPILING = "Compiling for this machine, once only. It can take half a minute."
+# A helper's input is a pipe from its parent, which closes however the parent ends.
+_LEAVE_WITH_PARENT = (
+    "import os, threading; threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()"
+)
 _NODES = 64
 _HALVES = np.arange(_NODES, dtype=np.int32) // (_NODES // 2)
 
@@ -104,10 +109,11 @@ def compile_kernels(parts: tuple[str, ...] = DETECTING) -> None:
         names = uncompiled(parts)
         helpers = []
         for first in range(1, min(THREADS, len(names))):
-            code = f"from {__name__} import exercise; exercise({names[first::THREADS]})"
+            code = f"{_LEAVE_WITH_PARENT}; from {__name__} import exercise; exercise({names[first::THREADS]})"
             command = [sys.executable, "-P", "-c", code]
-            helpers.append(stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL)))
-            stack.callback(helpers[-1].kill)
+            helper = subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
+            helpers.append(stack.enter_context(helper))
+            stack.callback(helper.kill)
         exercise(names[::THREADS])
         for helper in helpers:
             helper.wait()

@@ -35,6 +35,7 @@ def warm_up() -> threading.Thread:
 
 def own_the_process() -> None:
     """Tune the interpreter for answering clicks. Not for a process that serves anything else."""
+    work.process_is_ours.set()
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     logging.getLogger("asyncio").addFilter(_is_worth_logging)

@@ -1,13 +1,18 @@
 import os
+import random
 import threading
 from collections import deque
 from functools import partial
 from itertools import count
 
+import igraph
+import networkx as nx
 import psutil
 import pytest
 
+import paretoscope as ps
 from paretoscope.runtime.workers import Worker
+from paretoscope_explorer.runtime import work
 from paretoscope_explorer.runtime.jobs import LARGE, once
 from tests.app.driving import PATIENCE
 
@@ -75,3 +80,15 @@ def test_a_worker_is_reused_and_killed_when_its_call_is_dropped():
     next(endless)
     endless.close()
     assert not psutil.pid_exists(pid)
+
+
+def test_the_generator_that_the_user_gave_igraph_stays():
+    try:
+        igraph.set_random_number_generator(random.Random(5))
+        untouched = igraph.Graph.Erdos_Renyi(30, m=60).get_edgelist()
+        igraph.set_random_number_generator(random.Random(5))
+        network = ps.detect(nx.karate_club_graph()).network
+        assert dict(filter(None, work.find_peers(network, 0))).keys() == {"Leiden", "Infomap"}
+        assert igraph.Graph.Erdos_Renyi(30, m=60).get_edgelist() == untouched
+    finally:
+        igraph.set_random_number_generator(random)

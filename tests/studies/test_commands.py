@@ -67,3 +67,22 @@ def test_study_refuses_before_it_writes(tmp_path, monkeypatch, capsys, words, me
     assert message in capsys.readouterr().err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["edges.csv", "runs.csv"]
     assert (tmp_path / "runs.csv").read_text() == "mine"
+
+
+def test_a_smaller_study_sets_the_earlier_tables_aside(tmp_path, capsys):
+    nx.write_gml(nx.karate_club_graph(), network := tmp_path / "karate.gml")
+    words = [
+        "study",
+        str(network),
+        "--contestants",
+        "leiden,gn-fast",
+        "--out",
+        str(tmp_path),
+        "--workers",
+        "1",
+    ]
+    for seeds in "2312":
+        assert main([*words, "--seeds", seeds]) == 0
+    assert capsys.readouterr().err.count("are now in") == 1
+    assert len(pd.read_csv(tmp_path / "runs.csv")) == 4
+    assert len(pd.read_csv(tmp_path / "earlier-1" / "runs.csv")) == 6

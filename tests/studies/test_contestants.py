@@ -229,3 +229,17 @@ def test_small_sweeps_have_several_communities(n_nodes):
     assert [problem.mixing for problem in problems] == [0.1, 0.1, 0.6, 0.6]
     assert len({problem.fingerprint for problem in problems}) == 4
     assert all(problem.truth.max() >= 2 for problem in problems)
+
+
+@pytest.mark.parametrize("shape", [{}, {"sizes": (30, 80)}, {"mean_degree": 3}])
+def test_a_sweep_has_the_groups_and_mixing_that_it_names(shape):
+    for problem in lfr_sweep([0, 0.05, 0.3, 0.7, 1], 100, networks=4, **shape):
+        network, truth = problem.network, problem.truth
+        assert len(set(truth)) > 1
+        assert abs(np.mean(truth[network.sources] != truth[network.targets]) - problem.mixing) <= 0.05
+        assert f"mixing {problem.mixing:g}" in problem.name
+
+
+def test_a_sweep_of_one_group_is_refused():
+    with pytest.raises(ps.InputError, match="one group"):
+        lfr_sweep([0.3], 100, sizes=(90, 100))

@@ -1,4 +1,6 @@
+import json
 import os
+import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -11,6 +13,7 @@ import pytest
 
 import paretoscope as ps
 from paretoscope.comparison import compare
+from paretoscope.runtime.tasks import CRASHED
 from paretoscope.studies.contestants import gacd
 from paretoscope.studies.problems import lfr_sweep
 from paretoscope.studies.results import accuracy_by_mixing
@@ -70,6 +73,16 @@ def test_a_dask_cluster_gives_identical_results(local):
         assert failing.run(scheduler=cluster.scheduler_address).failures["error"].str.contains(
             "ZeroDiv"
         ).tolist() == [True]
+
+        def hog(network, seed):
+            """It would end Dask's own process, as it would starve it by holding the GIL."""
+            if seed:
+                os._exit(9)
+            raise RuntimeError(os.getppid())
+
+        [dask_worker] = (nanny.pid for nanny in cluster.workers.values())
+        errors = Study(KARATE, hog, 2).run(scheduler=cluster.scheduler_address).failures["error"]
+        assert errors.tolist() == [f"RuntimeError: {dask_worker}", CRASHED]
     pd.testing.assert_frame_equal(
         remote.traces.drop(columns="seconds"), local.traces.drop(columns="seconds"), check_exact=True
     )
@@ -157,6 +170,23 @@ def test_an_unguarded_script_works_and_its_death_ends_the_workers(tmp_path):
         # The worker shares the pipe, so its end is the worker's too.
         parent.communicate(timeout=60)
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout == "1\n"
+
+
+def test_damaged_records_are_made_again_and_the_rest_are_kept(tmp_path, capsys):
+    row = [0.1, None, 0.5, 0.5, 0.5, 0.4, 3]
+    shapes = [[], [row[1:]], [[*row[:-1], None]], [["soon", *row[1:]]], [[-1.0, *row[1:]]], 7]
+    damage = ['{"trace": [[0.', b"\xff\x00", None, "[]", *(json.dumps({"trace": each}) for each in shapes)]
+    before = Study(KARATE, "leiden", 12, folder=tmp_path).run(workers=1).runs
+    with closing(sqlite3.connect(tmp_path / "study.sqlite")) as database, database:
+        database.executemany("UPDATE runs SET record = ?2 WHERE rowid = ?1", enumerate(damage, 1))
+    after = Study(KARATE, "leiden", 12, folder=tmp_path).run(workers=1).runs
+    assert "Making again 10 runs" in capsys.readouterr().err
+    pd.testing.assert_frame_equal(after.drop(columns="seconds"), before.drop(columns="seconds"))
+    pd.testing.assert_frame_equal(after.tail(2), before.tail(2))
+
+    (tmp_path / "study.sqlite").write_bytes(b"no database" * 100)
+    with pytest.raises(ps.InputError, match="not a database"):
+        Study(KARATE, "leiden", 12, folder=tmp_path).run()
 
 
 def test_hours_of_work_are_announced_before_anything_starts(tmp_path):

@@ -1,6 +1,7 @@
 """Well-known algorithms from igraph, to measure a front against.
 
-igraph holds the GIL while it works, so a server runs these in a worker process.
+igraph holds the GIL while it works, and has one random generator, which can be replaced but not read back.
+So these run in a worker process, unless they are quick and the whole process is Paretoscope's.
 """
 
 import random

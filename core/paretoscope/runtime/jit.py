@@ -10,13 +10,17 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
+from paretoscope.runtime.numba_internals import cache_if_possible
+
 Function = TypeVar("Function", bound=Callable[..., object])
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function at its first call and keep the machine code on disk."""
-    return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    """Compile a function at its first call and keep the machine code on disk, if the disk allows."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    cache_if_possible(compiled)
+    return cast(Function, compiled)
 
 
 def subroutine(function: Function) -> Function:

@@ -23,10 +23,13 @@ _exiting = threading.Event()
 
 
 class Worker:
-    """One single-threaded process, started when first needed. A `yielding` one has a lower priority."""
+    """One single-threaded process, started when first needed. A `yielding` one has a lower priority.
 
-    def __init__(self, yielding: bool = False) -> None:
-        self._yielding = yielding
+    With `idle_seconds`, the process ends when it has waited so long for a task, until the next comes.
+    """
+
+    def __init__(self, yielding: bool = False, idle_seconds: float | None = None) -> None:
+        self._yielding, self._idle_seconds = yielding, idle_seconds
         self._pool: Any = None  # One to itself, because a crash breaks a whole pool.
         self._turn = threading.Lock()
 
@@ -39,7 +42,11 @@ class Worker:
                 return self._pool.submit(attempt, pack(task))
             self.kill()
         self._pool = loky.ProcessPoolExecutor(
-            1, initializer=_become_worker, initargs=(os.getpid(), self._yielding), env=_ONE_THREAD
+            1,
+            timeout=self._idle_seconds,
+            initializer=_become_worker,
+            initargs=(os.getpid(), self._yielding),
+            env=_ONE_THREAD,
         )
         _living.add(self)
         future = self._pool.submit(attempt, pack(task))

@@ -1,14 +1,20 @@
 """Running tasks on a Dask cluster."""
 
+import multiprocessing
 from collections import deque
 from collections.abc import Mapping
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from paretoscope.errors import InputError
 from paretoscope.runtime.tasks import CRASHED, TICK, Ended, Runner, Task, attempt, describe, pack
+from paretoscope.runtime.workers import Worker, outcome_of
 
 CONNECT_SECONDS = 10
+IDLE_SECONDS = 30
+"""A process on the cluster that has had nothing to do for so long ends."""
+_idle: SimpleQueue[Worker] = SimpleQueue()
 
 
 def run_on_cluster(tasks: Mapping[str, Task], scheduler: str) -> Runner:
@@ -32,7 +38,7 @@ def run_on_cluster(tasks: Mapping[str, Task], scheduler: str) -> Runner:
             room = 2 * sum(client.nthreads().values()) + 2
             while waiting and len(running) < room:
                 key, task = waiting.popleft()
-                future = client.submit(attempt, pack(task), pure=False)
+                future = client.submit(_attempt_apart, pack(task), pure=False)
                 running[future] = key
                 future.add_done_callback(done.put)
             try:
@@ -44,6 +50,25 @@ def run_on_cluster(tasks: Mapping[str, Task], scheduler: str) -> Runner:
         raise InputError(f"The Dask scheduler at {scheduler!r} has gone. Finished runs are kept.") from None
     finally:
         client.close()
+
+
+def _attempt_apart(packed: bytes) -> tuple[Any, str | None]:
+    """On a Dask worker, give the task to a process of its own.
+
+    In the worker's process, igraph would hold the GIL: the heartbeat would stop, so that the scheduler took
+    the worker for dead, and the runs in other threads would count the wait as their own time.
+    """
+    # A daemon may have no children, lest they outlive it. Ours leave when their parent has gone.
+    multiprocessing.current_process().daemon = False
+    try:
+        worker = _idle.get_nowait()
+    except Empty:
+        worker = Worker(idle_seconds=IDLE_SECONDS)
+    try:
+        outcome, crash = outcome_of(worker.submit(partial(attempt, packed)))
+    finally:
+        _idle.put(worker)
+    return outcome if crash is None else (None, crash)
 
 
 def _collect(future: Any) -> tuple[Any, str | None]:

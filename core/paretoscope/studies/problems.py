@@ -17,6 +17,8 @@ MIXINGS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 FEWEST_SWEEP_NODES = 60
 MAX_SWEEP_NODES = 5_000_000
 """Over all the networks of a sweep, which are held in memory together."""
+MIXING_TOLERANCE = 0.05
+_DRAWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +81,25 @@ def lfr_sweep(
         small = {"mean_degree": 10, "max_degree": min(25, n_nodes // 4), "sizes": (15, min(50, n_nodes // 3))}
         shape = small | shape
     return [
-        Problem(
-            f"LFR {n_nodes}, mixing {mixing:g}" + f", no. {number + 1}" * (networks > 1),
-            lfr(n_nodes, mixing, seed=seed + number, **shape),
-            "group",
-            mixing,
-        )
+        _benchmark(n_nodes, mixing, seed + number, shape, f", no. {number + 1}" * (networks > 1))
         for mixing in mixings
         for number in range(networks)
     ]
+
+
+def _benchmark(n_nodes: int, mixing: float, seed: int, shape: dict[str, Any], suffix: str) -> Problem:
+    """A network of several groups, under the mixing that it has if that is not the one asked for.
+
+    Each node's edges are shared out in whole numbers, so low degrees cannot give every mixing.
+    """
+    for draw in range(_DRAWS):
+        network = lfr(n_nodes, mixing, seed=seed + draw * MAX_SWEEP_NODES, **shape)
+        groups = network.attributes["group"].to_numpy()
+        if np.ptp(groups[: network.n_linked]):
+            break
+    else:
+        raise InputError(f"These settings put all {n_nodes:,} nodes in one group. Choose smaller sizes.")
+    measured = float(np.mean(groups[network.sources] != groups[network.targets]))
+    if abs(measured - mixing) > min(MIXING_TOLERANCE, mixing / 2):
+        mixing, suffix = round(measured, 2), f" ({mixing:g} asked for){suffix}"
+    return Problem(f"LFR {n_nodes}, mixing {mixing:g}{suffix}", network, "group", mixing)

@@ -11,9 +11,8 @@ from paretoscope.comparison.ranking import Comparison
 from paretoscope.comparison.runs import group_runs
 from paretoscope.errors import InputError
 from paretoscope.studies.contestants import Contestant
-from paretoscope.studies.journal import Record
 from paretoscope.studies.problems import Problem
-from paretoscope.studies.trial import TRACE_COLUMNS
+from paretoscope.studies.trial import TRACE_COLUMNS, Record
 from paretoscope.text import counted, listed
 
 MEASURES = {"ami": "AMI", "nmi": "NMI", "ari": "ARI", "modularity": "modularity", "seconds": "time"}

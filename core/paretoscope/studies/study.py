@@ -23,6 +23,7 @@ from paretoscope.studies.journal import Journal
 from paretoscope.studies.problems import Problem, make_problem
 from paretoscope.studies.results import Results, Trial
 from paretoscope.studies.trial import run_trial
+from paretoscope.text import counted
 
 JOURNAL = "study.sqlite"
 SLOW_SECONDS = 3600
@@ -124,6 +125,8 @@ class Study:
                 mininterval=0.2 if sys.stderr.isatty() else 2,
                 disable=not progress,
             ) as bar:
+                if progress and (damaged := len(self._journal.damaged)):
+                    bar.write(f"Making again {counted(damaged, 'run')} whose record is damaged.", bar.fp)
                 reported: set[tuple[str, str]] = set()
                 for results in stream:
                     if results.ended > bar.n:

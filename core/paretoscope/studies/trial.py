@@ -1,8 +1,10 @@
 """One timed and scored run, as a worker makes it."""
 
+import math
 import time
 from collections import deque
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,10 @@ from paretoscope.network.network import Network
 from paretoscope.objectives.table import OBJECTIVES, evaluate
 from paretoscope.partitions.agreement import agreement
 from paretoscope.studies.contestants import Contestant
-from paretoscope.studies.journal import Record
 from paretoscope.studies.problems import Problem
 from paretoscope.studies.solvers import Step
 
+Record = dict[str, Any]
 TRACE_COLUMNS = ("seconds", "evaluations", "ami", "nmi", "ari", "modularity", "communities")
 TRACE_GROWTH = 1.15
 """A trace holds each of the first steps, then ever fewer, and the last."""
@@ -47,6 +49,26 @@ def run_trial(contestant: Contestant, problem: Problem, seed: int) -> Record:
     if not trace:
         raise InputError("The contestant gave no partition.")
     return {"trace": trace}
+
+
+def is_whole(record: object) -> bool:
+    """Whether a record that was kept on disk is one that `run_trial` could have made."""
+
+    def is_row(row: object) -> bool:
+        match row:
+            case [float(seconds), int() | None, *accuracies, float(modularity), int(communities)]:
+                scored = all(isinstance(each, float) and math.isfinite(each) for each in accuracies)
+                return (
+                    len(row) == len(TRACE_COLUMNS)
+                    and (scored or all(each is None for each in accuracies))
+                    and math.isfinite(seconds + modularity)
+                    and seconds >= 0
+                    and 0 < communities < 2**31
+                )
+        return False
+
+    trace = record.get("trace") if isinstance(record, dict) else None
+    return isinstance(trace, list) and bool(trace) and all(map(is_row, trace))
 
 
 def rehearse(*contestants: Contestant) -> None:

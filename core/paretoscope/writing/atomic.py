@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from paretoscope.errors import InputError
@@ -44,4 +45,5 @@ def write_atomically(path: PathLike, data: bytes, inputs: Iterable[PathLike] = (
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):  # On a read-only disk even a missing file cannot be removed.
+            draft.unlink()

@@ -1,7 +1,7 @@
 """The table of everything that can be exported, which feeds Python, the command line and the app."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from paretoscope.drawing.front import communities, front_plot, hypervolume_plot
 from paretoscope.drawing.network import comparison_plot, network_plot
 from paretoscope.drawing.paper import IMAGE_SUFFIXES, image_bytes
 from paretoscope.errors import InputError
+from paretoscope.network.network import Network
 from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.result import Result
 from paretoscope.search.solution import Solution
@@ -21,7 +22,7 @@ from paretoscope.writing import frames
 from paretoscope.writing.atomic import PathLike, write_atomically
 from paretoscope.writing.html_report import report_bytes
 from paretoscope.writing.saved_runs import RUN_SUFFIX, run_bytes
-from paretoscope.writing.tables import csv_bytes, xlsx_bytes
+from paretoscope.writing.tables import check_sheets, csv_bytes, xlsx_bytes
 from paretoscope.writing.view import View, view_of
 from paretoscope.writing.xml_graphs import gexf_bytes, graphml_bytes
 
@@ -33,12 +34,38 @@ class Export:
     name: str
     writers: Mapping[str, Writer]
     """By file suffix."""
+    checks: Mapping[str, Callable[[Network], object]] = field(default_factory=dict)
+    """By file suffix, what raises InputError for a network that the format cannot hold."""
 
 
-def _table(name: str, make: Callable[[View], pd.DataFrame], sheet: str) -> Export:
+def _check_nodes(network: Network) -> None:
+    check_sheets({"Nodes": pd.DataFrame({"node": pd.Series(network.ids, dtype=object)})})
+
+
+def _check_edges(network: Network) -> None:
+    check_sheets({"Edges": frames.edge_table(network)})
+
+
+def _check_workbook(network: Network) -> None:
+    _check_nodes(network)
+    _check_edges(network)
+    check_sheets({"Nodes": network.attributes})
+
+
+def _check_xml(network: Network) -> None:
+    graphml_bytes(network, network.attributes)
+
+
+def _table(
+    name: str,
+    make: Callable[[View], pd.DataFrame],
+    sheet: str,
+    check: Callable[[Network], None] | None = None,
+) -> Export:
     return Export(
         name,
         {"csv": lambda view: csv_bytes(make(view)), "xlsx": lambda view: xlsx_bytes({sheet: make(view)})},
+        {} if check is None else {"xlsx": check},
     )
 
 
@@ -89,15 +116,18 @@ EXPORTS = {
                 view.network, frames.node_attributes(view), frames.findings(view)
             ),
         },
+        {"xlsx": _check_workbook, "graphml": _check_xml, "gexf": _check_xml},
     ),
     "report": Export("Report that opens offline", {"html": report_bytes}),
     "run": Export("Saved run, to reopen", {RUN_SUFFIX: run_bytes}),
     "levels": _table("Levels, support and runners-up", frames.level_table, "Levels"),
     "communities": _table("Communities: sizes, hubs, bridges", frames.communities_table, "Communities"),
     "front": _table("Front: objectives of each point", frames.front_table, "Front"),
-    "memberships": _table("Front: communities at each point", frames.membership_table, "Memberships"),
+    "memberships": _table(
+        "Front: communities at each point", frames.membership_table, "Memberships", _check_nodes
+    ),
     "correlations": _table("Correlation matrix", frames.correlation_table, "Correlations"),
-    "edges": _table("Edges", lambda view: frames.edge_table(view.network), "Edges"),
+    "edges": _table("Edges", lambda view: frames.edge_table(view.network), "Edges", _check_edges),
     "network-plot": _plot("Network", "network"),
     "comparison-plot": _plot("Network beside Max-Min", "comparison"),
     "front-plot": _plot("Pareto front", "front"),
@@ -109,16 +139,30 @@ EXPORTS = {
 
 def find_writer(path: PathLike, what: str | None = None) -> Writer:
     """The writer for a file name. Without `what`, the first export that comes in that format."""
+    found, suffix = _find(path, what)
+    return found.writers[suffix]
+
+
+def check_export(network: Network, path: PathLike, what: str | None = None) -> None:
+    """Refuse, before the search, an export that no result on this network could be written to."""
+    found, suffix = _find(path, what)
+    try:
+        found.checks.get(suffix, lambda _: None)(network)
+    except InputError as error:
+        raise InputError(f"Cannot write {path}. {error}") from None
+
+
+def _find(path: PathLike, what: str | None) -> tuple[Export, str]:
     if what is not None and what not in EXPORTS:
         raise InputError(f"There is no export {what!r}. Choose from {', '.join(EXPORTS)}.")
     candidates = list(EXPORTS.values()) if what is None else [EXPORTS[what]]
-    writers: dict[str, Writer] = {}
+    by_suffix: dict[str, Export] = {}
     for candidate in candidates:
-        writers |= {suffix: writer for suffix, writer in candidate.writers.items() if suffix not in writers}
+        by_suffix |= {suffix: candidate for suffix in candidate.writers if suffix not in by_suffix}
     suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in writers:
-        raise InputError(f"Cannot tell the format of {path}. End its name with .{', .'.join(writers)}.")
-    return writers[suffix]
+    if suffix not in by_suffix:
+        raise InputError(f"Cannot tell the format of {path}. End its name with .{', .'.join(by_suffix)}.")
+    return by_suffix[suffix], suffix
 
 
 def export(

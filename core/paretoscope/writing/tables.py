@@ -27,16 +27,25 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
 
+def check_sheets(sheets: Mapping[str, pd.DataFrame]) -> None:
+    """Refuse what a workbook cannot hold."""
+    for name, table in sheets.items():
+        if len(table) >= SHEET_ROWS or table.shape[1] > SHEET_COLUMNS:
+            raise InputError(f"The table {name} is too large for a spreadsheet. Export it as CSV.")
+        for heading, column in table.select_dtypes(exclude="number").items():
+            if (column.astype("str").str.len() > CELL_CHARACTERS).any():
+                raise InputError(f"A value of {heading} is too long for a spreadsheet. Export it as CSV.")
+
+
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     """A workbook with a sheet for each table."""
     import xlsxwriter
 
+    check_sheets(sheets)
     stream = io.BytesIO()
     with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
         bold = book.add_format({"bold": True})
         for name, table in sheets.items():
-            if len(table) >= SHEET_ROWS or table.shape[1] > SHEET_COLUMNS:
-                raise InputError(f"The table {name} is too large for a spreadsheet. Export it as CSV.")
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             for column, heading in enumerate(map(str, table.columns)):
@@ -48,12 +57,8 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                         sheet.write_boolean(row, column, value)
                     elif _fits_a_cell(value):
                         sheet.write_number(row, column, value)
-                    elif len(text := str(value)) <= CELL_CHARACTERS:
-                        sheet.write_string(row, column, text)
                     else:
-                        raise InputError(
-                            f"A value of {heading} is too long for a spreadsheet. Export it as CSV."
-                        )
+                        sheet.write_string(row, column, str(value))
     return stream.getvalue()
 
 

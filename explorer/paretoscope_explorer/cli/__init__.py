@@ -4,7 +4,6 @@ import argparse
 import atexit
 import gc
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -34,18 +33,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser.parse_args(words)
 
     from paretoscope.errors import InputError
+    from paretoscope_explorer.cli.process import Terminated, tell
 
     try:
         arguments.run(arguments)
-        sys.stdout.flush()
     except InputError as error:
         from paretoscope.writing.command import as_flags
 
-        print(f"paretoscope: {error.worded(as_flags)}", file=sys.stderr)
+        tell(f"paretoscope: {error.worded(as_flags)}")
         return 2
+    except Terminated as ending:
+        return 128 + ending.number
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except (OSError, MemoryError) as error:
+        tell(f"paretoscope: {error if isinstance(error, OSError) else 'There is not enough memory.'}")
+        return 2
     return 0

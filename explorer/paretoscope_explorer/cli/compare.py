@@ -1,7 +1,6 @@
 """`paretoscope compare`: the ranking of the algorithms in a table of runs."""
 
 import argparse
-import re
 from collections.abc import Iterator
 
 from paretoscope.comparison import compare
@@ -9,6 +8,7 @@ from paretoscope.comparison.ranking import Comparison
 from paretoscope.text import percent
 from paretoscope.writing.atomic import check_target, write_atomically
 from paretoscope.writing.tables import csv_bytes
+from paretoscope_explorer.cli.process import printable, write_output
 
 _WIDEST_MATRIX = 12
 
@@ -42,20 +42,17 @@ def run(arguments: argparse.Namespace) -> None:
     options = {name: getattr(arguments, name) for name in ("higher_is_better", "value", "step", "decimal")}
     comparison = compare(arguments.file, **options)
     text = report(comparison, arguments.actor)
-    if arguments.out:
-        write_atomically(arguments.out, csv_bytes(comparison.all_duels()), [arguments.file])
-    print(text)
+    try:
+        if arguments.out:
+            write_atomically(arguments.out, csv_bytes(comparison.all_duels()), [arguments.file])
+    finally:
+        write_output(text)
 
 
 def report(comparison: Comparison, actor: str | None = None) -> str:
     """The rankings by quality and by convergence, as text for a terminal."""
     lines = [line for aspect in comparison.aspects for line in _section(aspect, actor)] + comparison.notes
-    return "\n".join(map(printable, lines)).rstrip()
-
-
-def printable(text: object) -> str:
-    """Without the control characters by which a name could command the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
+    return "\n".join(map(printable, lines)).rstrip() + "\n"
 
 
 def _section(comparison: Comparison, actor: str | None) -> Iterator[str]:

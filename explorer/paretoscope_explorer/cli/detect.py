@@ -11,11 +11,12 @@ from paretoscope.result import Result
 from paretoscope.run import Run
 from paretoscope.settings import DEFAULT_OBJECTIVES, PRESETS, SWITCHES, settings_from
 from paretoscope.writing.atomic import check_target
-from paretoscope.writing.exports import EXPORTS, export, find_writer
+from paretoscope.writing.exports import EXPORTS, check_export, export, find_writer
 from paretoscope.writing.frames import partition_table
 from paretoscope.writing.tables import csv_text
-from paretoscope.writing.view import view_of
+from paretoscope.writing.view import View, view_of
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
+from paretoscope_explorer.cli.process import ending_tidily, tell, write_output
 
 _COUNTS = {
     "population": "individuals in a generation",
@@ -61,27 +62,42 @@ def run(arguments: argparse.Namespace) -> None:
     settings = settings_from(vars(arguments))
     outputs = _checked_outputs(arguments)
     network = read(arguments.file, **reading_options(arguments))
-    print(network.report, file=sys.stderr)
+    tell(network.report)
+    for what, path in outputs:
+        check_export(network, path, what)
     if uncompiled():
-        print(COMPILING, file=sys.stderr)
+        tell(COMPILING)
     result = _conclude_with_progress(Run(network, settings))
-    print(result.verdict, file=sys.stderr)
+    tell(result.verdict)
     levels = (f"{level.n_communities:,} ({level.stability:.2f})" for level in result.levels)
-    print(f"Levels, as communities (stability): {', '.join(levels)}", file=sys.stderr)
+    tell(f"Levels, as communities (stability): {', '.join(levels)}")
     view = view_of(result, arguments.pick)
     if arguments.pick != "recommended":
-        print(f"{PICKS[arguments.pick]}: {view.selected.n_communities:,} communities.", file=sys.stderr)
+        tell(f"{PICKS[arguments.pick]}: {view.selected.n_communities:,} communities.")
     if arguments.pick == "max-min" and result.max_min.worse_than_chance:
         print(
             "That pick is no better than chance: a random network does as well in every objective.",
             file=sys.stderr,
         )
+    if outputs:
+        with ending_tidily():
+            _write_each(view, outputs)
+    else:
+        write_output(csv_text(partition_table(view, drawn=False)))
+
+
+def _write_each(view: View, outputs: list[tuple[str | None, str]]) -> None:
+    """One that fails costs none of the others."""
+    faults = []
     for what, path in outputs:
-        export(view, path, what)
-        print(f"Wrote {path}", file=sys.stderr)
-    if not outputs:
-        # As bytes, so that neither the locale nor Windows changes ids or line ends.
-        sys.stdout.buffer.write(csv_text(partition_table(view, drawn=False)).encode())
+        try:
+            export(view, path, what)
+            tell(f"Wrote {path}")
+        except (InputError, MemoryError) as error:
+            cause = str(error) if isinstance(error, InputError) else "There is not enough memory."
+            faults.append(cause if cause.startswith("Cannot write") else f"Cannot write {path}. {cause}")
+    if faults:
+        raise InputError(" ".join(faults))
 
 
 def _checked_outputs(arguments: argparse.Namespace) -> list[tuple[str | None, str]]:
@@ -101,8 +117,8 @@ def _conclude_with_progress(run: Run) -> Result:
         last = progress.history[-1]
         line = f"Generation {last.generation}: {len(last.front)} on the front"
         if sys.stderr.isatty():
-            print(f"\r{line:<50}", end="\n" if progress.result else "", file=sys.stderr)
+            tell(f"\r{line:<50}", end="\n" if progress.result else "")
         elif progress.result:
-            print(line, file=sys.stderr)
+            tell(line)
     assert progress.result is not None
     return progress.result

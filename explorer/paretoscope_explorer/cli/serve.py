@@ -2,9 +2,7 @@
 
 import argparse
 import errno
-import signal
 import socket
-import sys
 import threading
 import webbrowser
 from typing import Any
@@ -16,6 +14,7 @@ from paretoscope.reading import read
 from paretoscope.writing.saved_runs import RUN_SUFFIX, load_run
 from paretoscope.writing.view import View
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
+from paretoscope_explorer.cli.process import ending_tidily, tell
 
 USUAL_PORT = 5006
 SESSION_CHECK_MILLISECONDS = 5_000
@@ -45,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
     own = None if arguments.file is None else _open(arguments)
     port = _free_port(arguments.address, arguments.port)
     if uncompiled():
-        print(COMPILING, file=sys.stderr)
+        tell(COMPILING)
 
     import panel as pn
 
@@ -68,12 +67,12 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(str(error)) from None
     own_the_process()
     url = f"http://{host}:{port}/"
-    print(f"Paretoscope is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+    tell(f"Paretoscope is at {url} (Ctrl+C stops it)")
     if not arguments.no_browser:  # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the workers are ended too.
-    server.start()
-    server.io_loop.start()
+    with ending_tidily():  # So that the workers are ended too.
+        server.start()
+        server.io_loop.start()
 
 
 def _open(arguments: argparse.Namespace) -> Network | View:

@@ -1,7 +1,7 @@
 """`paretoscope study`: runs in a folder, their ranking on standard output, and progress on standard error."""
 
 import argparse
-import sys
+from itertools import count
 from pathlib import Path
 
 from paretoscope.errors import InputError
@@ -10,10 +10,11 @@ from paretoscope.studies.contestants import CONTESTANTS, DEFAULT_CONTESTANTS
 from paretoscope.studies.problems import MIXINGS, Problem, lfr_sweep, make_problem
 from paretoscope.studies.results import EFFORTS, MEASURES, Results, check_measure
 from paretoscope.studies.study import JOURNAL, Study
-from paretoscope.writing.atomic import write_atomically
+from paretoscope.writing.atomic import check_target, write_atomically
 from paretoscope.writing.tables import csv_bytes
-from paretoscope_explorer.cli.compare import printable, report
+from paretoscope_explorer.cli.compare import report
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
+from paretoscope_explorer.cli.process import ending_tidily, printable, tell, write_output
 
 _TABLES = ("runs", "traces", "failures")
 
@@ -79,15 +80,19 @@ def run(arguments: argparse.Namespace) -> None:
     _tell(*(f"{each.name}: {each.budget}." for each in study.contestants), *warnings)
     scored = [each for each in study.problems if each.groups and each.mixing is None]
     _tell(*(f"{each.name}: known groups in {each.groups!r}." for each in scored))
-    try:
-        study.run(arguments.workers, arguments.scheduler, allow_slow=True)
-    except KeyboardInterrupt:
-        _tell("Stopped. The same command resumes.")
-        raise
-    finally:
-        _save(results := study.results, folder, [*arguments.files, *filter(None, [arguments.nodes])])
+    inputs = [*arguments.files, *filter(None, [arguments.nodes])]
+    for table in _TABLES if folder.is_dir() else ():
+        check_target(folder / f"{table}.csv", inputs)
+    with ending_tidily():
+        try:
+            study.run(arguments.workers, arguments.scheduler, allow_slow=True)
+        except KeyboardInterrupt:
+            _tell("Stopped. The same command resumes.")
+            raise
+        finally:
+            _save(results := study.results, folder)
     if results.comparable:
-        print(report(results.compare(arguments.measure, arguments.effort)))
+        write_output(report(results.compare(arguments.measure, arguments.effort)))
     if results.failed:
         raise SystemExit(1)
 
@@ -111,13 +116,30 @@ def _problems(arguments: argparse.Namespace) -> list[Problem]:
     return problems
 
 
-def _save(results: Results, folder: Path, inputs: list[str]) -> None:
+def _save(results: Results, folder: Path) -> None:
     if results.ended:
+        _set_aside_other_runs(results, folder)
         for table in _TABLES:
-            write_atomically(folder / f"{table}.csv", csv_bytes(getattr(results, table)), inputs)
+            write_atomically(folder / f"{table}.csv", csv_bytes(getattr(results, table)))
         _tell(f"{results}. The tables are in {folder}.")
 
 
+def _set_aside_other_runs(results: Results, folder: Path) -> None:
+    """A folder's tables describe one study. Those of an earlier one are replaced only if nothing is lost."""
+    runs = folder / "runs.csv"
+    if not runs.exists() or _rows(runs.read_bytes()) <= _rows(csv_bytes(results.runs)):
+        return
+    aside = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
+    aside.mkdir()
+    for name in (f"{table}.csv" for table in _TABLES):
+        if (folder / name).exists():
+            (folder / name).rename(aside / name)
+    _tell(f"The earlier tables hold runs that this study does not, and are now in {aside}.")
+
+
+def _rows(table: bytes) -> set[bytes]:
+    return set(table.splitlines()[1:])
+
+
 def _tell(*lines: str) -> None:
-    for line in lines:
-        print(printable(line), file=sys.stderr)
+    tell(*map(printable, lines))

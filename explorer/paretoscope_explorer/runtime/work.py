@@ -1,5 +1,6 @@
 """The generators that run as background jobs. They touch no state."""
 
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
@@ -25,6 +26,8 @@ NEWS_SECONDS = 0.3
 """Quick work is heard from only this often, which leaves the page free for clicks."""
 IN_THREAD_EDGES = 2_000
 """Up to here igraph holds the interpreter for milliseconds, far less than a process takes to start."""
+process_is_ours = threading.Event()
+"""Otherwise igraph may have the user's own random generator, which seeding it here would replace."""
 
 # Small networks never wait for large ones.
 _small_worker, _large_worker = Worker(yielding=True), Worker(yielding=True)
@@ -89,7 +92,7 @@ def find_peers(network: Network, seed: int) -> Iterator[tuple[str, Labels] | Non
     """Yield the partition of each peer, and None while waiting."""
     for name, algorithm in PEERS.items():
         labels = recall(network, (name, seed))
-        if labels is None and network.n_edges <= IN_THREAD_EDGES:
+        if labels is None and network.n_edges <= IN_THREAD_EDGES and process_is_ours.is_set():
             labels = algorithm(network, seed)
         elif labels is None:
             bare = Network(network.ids[:0], network.sources, network.targets, network.weights)
