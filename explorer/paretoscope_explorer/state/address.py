@@ -15,6 +15,8 @@ def parse(query: Mapping[str, str]) -> tuple[BuiltIn | None, Settings]:
     """The built-in network that a query names, if any, and its settings."""
     options: dict[str, Any] = {name: query[name] for name in ("preset", *SWITCHES) if name in query}
     options |= {name: _number(int, name, query[name]) for name in _WHOLE_NUMBERS if name in query}
+    if "communities" in query:
+        options["n_communities"] = _number(int, "communities", query["communities"])
     if "pair" in query:
         options["objectives"] = query["pair"]
     settings = make_settings(**options)
@@ -34,7 +36,8 @@ def query_for(built_in: BuiltIn | None, settings: Settings, dark: bool = False, 
         if built_in.key == "lfr":
             fields |= {"nodes": built_in.nodes, "mixing": built_in.mixing}
     fields["pair"] = ",".join(objective.key for objective in settings.objectives[:2])
-    fields |= {name: value for name, value in settings.options().items() if name != "objectives"}
+    options = settings.options().items()
+    fields |= {name.removeprefix("n_"): value for name, value in options if name != "objectives"}
     fields |= {name: value for name, value in (("lesson", lesson), ("theme", dark and "dark")) if value}
     return "?" + urlencode(fields, safe=",")
 

@@ -10,6 +10,7 @@ import numpy as np
 import param
 
 from paretoscope.arrays import Floats
+from paretoscope.choosing.levels import Level
 from paretoscope.choosing.nulls import NullFronts
 from paretoscope.choosing.picks import MaxMin, max_min
 from paretoscope.result import Result
@@ -188,6 +189,11 @@ class Playback(param.Parameterized):
         return picks | {"max-modularity": work.most_modular(self.snapshot)}
 
     @property
+    def levels(self) -> tuple[Level, ...]:
+        """Like the recommended pick, they belong to the last generation."""
+        return self.result.levels if self.result is not None and self.at_end else ()
+
+    @property
     def confidence(self) -> Floats | None:
         """For each linked node, if the selected partition is the recommended one."""
         if self.result is None or self.selected is None:
@@ -198,6 +204,10 @@ class Playback(param.Parameterized):
     def select(self, solution: Solution) -> None:
         self._jobs.pause("search", CLICK_SECONDS)
         self.selected = self._chosen = solution
+
+    def select_level(self, level: Level) -> None:
+        self.show(self.history[-1])
+        self.select(level)
 
     def select_neighbour(self, steps: int) -> None:
         """Walk along the front on screen; positive steps go towards higher values of the first objective."""
@@ -218,6 +228,8 @@ class Playback(param.Parameterized):
             return
         if self.result is not None and self.at_end:
             self.max_min = self.result.max_min
+        elif self.result is not None:
+            self.max_min = self.result.max_min_at(self.snapshot)
         elif self.null_fronts:
             self.max_min = max_min(self.snapshot.front, self.null_fronts, self.settings)
         if self._chosen is None:

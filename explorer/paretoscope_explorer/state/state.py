@@ -1,6 +1,7 @@
 """One browser tab: which network it has open, and what it shows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import param
@@ -79,7 +80,9 @@ class State(param.Parameterized):
         built_in = source if isinstance(source, BuiltIn) else None
 
         def opened(network: Network) -> None:
-            wanted = settings or self._settings_before_lesson or self.playback.settings
+            # A number of communities was meant for one network, so it alone is not carried over.
+            usual = self._settings_before_lesson or self.playback.settings
+            wanted = settings or replace(usual, n_communities=None)
             if network is not self.workspace.network:
                 self._enter(Workspace(self.jobs, draft, parent, network=network, built_in=built_in))
             self.workspace.search(wanted, play=play)

@@ -1,7 +1,7 @@
 """An open network with all that the user has done with it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,9 @@ import param
 
 from paretoscope.arrays import Floats, Labels
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
+from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.styles import MARKS
+from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
@@ -80,9 +82,15 @@ class Workspace(param.Parameterized):
         """The picks of the generation on screen, and the peers."""
         return self.playback.picks | self.peers if self.playback.snapshot else {}
 
+    @property
+    def named_partitions(self) -> dict[str, Solution]:
+        """The recommended pick, the levels, and then the other marks."""
+        marks = {MARKS[key].label: each for key, each in self.marks.items()}
+        first = {name: each for name, each in marks.items() if name == MARKS["recommended"].label}
+        return {**first, **named_levels(self.playback.levels), **marks}
+
     def names_of(self, solution: Solution | None) -> list[str]:
-        """The labels of the marks that stand on a partition."""
-        return [MARKS[key].label for key, each in self.marks.items() if solution and each.id == solution.id]
+        return [name for name, each in self.named_partitions.items() if solution and each.id == solution.id]
 
     @property
     def _edges(self) -> int:
@@ -152,6 +160,15 @@ class Workspace(param.Parameterized):
         if "preset" in options:
             kept = {name: value for name, value in kept.items() if name not in SWITCHES}
         self.search(make_settings(**(kept | options)))
+
+    def ask_for_count(self, count: int | str | None) -> None:
+        """Answer with this many communities, or with None as many as fit best. A refusal stops no search."""
+        most = 0 if self.network is None else self.network.n_linked
+        if isinstance(count, str) or not (count is None or 1 <= count <= most):
+            raise InputError(
+                f"The number of communities must be a whole number from 1 to {most:,}, or left blank."
+            )
+        self.search(replace(self.playback.settings, n_communities=count), play=False)
 
     def search(self, settings: Settings, *, play: bool = True) -> None:
         """Replace the run, unless the new one fails to start. Without `play`, only its end shows."""

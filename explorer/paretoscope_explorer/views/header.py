@@ -20,6 +20,8 @@ COUNTS = {
     "nulls": "Random networks",
 }
 _OWN = "own"
+_KEPT = ("objectives", "seed", "n_communities")
+"""No preset has a say in these."""
 
 
 class NetworkChoice(HtmlView):
@@ -61,7 +63,7 @@ class SettingsMenu(HtmlView):
 
     def on_reset(self) -> None:
         now = self.state.playback.settings
-        self.state.workspace.search(make_settings(now.preset, objectives=now.objectives, seed=now.seed))
+        self.state.workspace.search(make_settings(now.preset, **{name: getattr(now, name) for name in _KEPT}))
 
     def on_preset(self, preset: str) -> None:
         self.state.change(preset=preset)
@@ -77,7 +79,7 @@ class SettingsMenu(HtmlView):
 
     def render(self) -> str:
         settings = self.state.playback.settings
-        changed = settings.options().keys() - {"preset", "seed", "objectives"}
+        changed = settings.options().keys() - {"preset", *_KEPT}
         return macros("header").settings(settings, PRESETS, SWITCHES, changed, COUNTS, self.unfolded)
 
 
@@ -115,7 +117,7 @@ class Status(HtmlView):
             return pieces.progress("Opening the network…", True)
         if playback.result is not None:
             hidden = state.hides_verdict and state.tab == Tab.LESSONS
-            return "" if hidden else pieces.verdict(playback.result.verdict)
+            return "" if hidden else pieces.verdict(playback.result)
         if "search" not in state.running:
             return pieces.progress("Stopped before the verdict." if state.workspace.network else "", False)
         compiling = not playback.history and uncompiled()

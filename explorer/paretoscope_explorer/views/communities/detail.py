@@ -1,5 +1,7 @@
 """The card about the community or node in focus, from which a community opens as a network of its own."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from paretoscope.communities.profile import Profile, attribute_codes
@@ -21,7 +23,8 @@ class Detail(InspectionView):
         if profile is not None and community is not None and profile.inner_edges[community]:
             name = f"Community {community} of {profile.network.name}"
             part = subnetwork(profile.network, profile.members(community), name)
-            state.open(part, state.playback.settings, play=False, parent=state.workspace)
+            settings = replace(state.playback.settings, n_communities=None)
+            state.open(part, settings, play=False, parent=state.workspace)
 
     def on_back(self) -> None:
         if self.state.workspace.parent is not None:

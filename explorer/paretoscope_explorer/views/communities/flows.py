@@ -91,7 +91,7 @@ class Flows(InspectionSection):
 
     def _options(self, selected: Solution, front: Sequence[Solution]) -> dict[str, tuple[str, Subject]]:
         options: dict[str, tuple[str, Subject]] = {"selected": ("Selected", selected)}
-        options |= {name: (name, each) for name, each in self.inspection.named_partitions.items()}
+        options |= {name: (name, each) for name, each in self.state.workspace.named_partitions.items()}
         options |= {f"groups:{name}": (f"Known: {name}", name) for name in selected.network.known_groups}
         fronts = {"Point": front} | {
             f"Pin {n}, point": pin.front for n, pin in enumerate(self.state.workspace.pins, 1)

@@ -7,7 +7,6 @@ from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import confidence_of
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import Colouring
-from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.runtime.jobs import lane_for, once
 from paretoscope_explorer.state import State, Tab, watched
@@ -43,10 +42,6 @@ class Inspection(param.Parameterized):
         """Of the partition that the profile describes."""
         assert self.solution is not None
         return self.state.workspace.colouring(self.solution)
-
-    @property
-    def named_partitions(self) -> dict[str, Solution]:
-        return {MARKS[key].label: each for key, each in self.state.workspace.marks.items()}
 
     def on_community(self, community: int | None = None) -> None:
         """Look at a community. Asked for the one in focus, let go of it."""

@@ -29,12 +29,12 @@ class PartitionChoice(InspectionView):
         self.state.playback.select_neighbour(steps)
 
     def on_partition(self, name: str) -> None:
-        if solution := self.inspection.named_partitions.get(name):
+        if solution := self.state.workspace.named_partitions.get(name):
             self.asked = name
             self.state.playback.select(solution)
 
     def render(self) -> str:
-        named, solution = self.inspection.named_partitions, self.inspection.solution
+        named, solution = self.state.workspace.named_partitions, self.inspection.solution
         names = self.state.workspace.names_of(solution)
         chosen = self.asked if self.asked in names else next(iter(names), "")
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
