@@ -5,9 +5,9 @@ from collections.abc import Sequence
 _MOST_LISTED = 8
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     """'1 edge', '2,000 edges'."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listed(names: Sequence[object]) -> str:

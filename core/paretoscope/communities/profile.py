@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from paretoscope.arrays import Floats, Integers, Labels
@@ -15,6 +16,7 @@ from paretoscope.partitions.agreement import overlaps
 from paretoscope.partitions.numbering import by_size
 from paretoscope.reading import Source, read
 from paretoscope.result import Result
+from paretoscope.search.solution import make_solution
 
 LEADERS = 3
 """How many hubs, and how many bridges, are named for a community."""
@@ -27,6 +29,8 @@ class Profile:
     network: Network
     labels: Labels
     node_confidence: Floats | None = None
+    supported: NDArray[np.bool_] | None = None
+    """For each community, whether it stands out from chance."""
 
     @cached_property
     def sizes(self) -> Integers:
@@ -108,6 +112,7 @@ class Profile:
             "conductance": self.conductance,
             "density": self.density,
             "confidence": self.confidence,
+            "supported": self.supported,
             "hub": self.hubs[:, 0],
             "bridge": self.bridges[:, 0],
         }
@@ -146,17 +151,21 @@ def community_table(
 ) -> pd.DataFrame:
     """Size, conductance, density, hubs, bridges and dominant attribute of each community, the largest first.
 
-    Give a result, whose recommended answer also has a confidence, or a network and a partition. Isolated
-    nodes take no part.
+    Give a result, or a network and a partition. A result also tells which communities are supported, and
+    the confidence of its recommended answer. Isolated nodes take no part.
     """
     if partition is None:
         if not isinstance(source, Result):
             raise InputError("Give a result of detect, or a network and a partition.")
         answer = source.recommendation
-        return Profile(source.network, answer.solution.labels, answer.confidence).table(attribute)
+        clear = source.verdict.supports(answer.solution)
+        return Profile(source.network, answer.solution.labels, answer.confidence, clear).table(attribute)
     network = source.network if isinstance(source, Result) else read(source)
     labels = by_size(network.labels(partition))
-    table = Profile(network, labels).table(attribute)
+    supported = None
+    if isinstance(source, Result):
+        supported = source.verdict.supports(make_solution(network, labels, source.settings))
+    table = Profile(network, labels, supported=supported).table(attribute)
     own_names = {str(node): community for node, community in partition.items()}
     table["community"] = [
         own_names[str(node)] for node in network.ids[np.unique(labels, return_index=True)[1]]

@@ -1,11 +1,12 @@
 """Colours for communities, which follow them from one partition to the next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
+from paretoscope.drawing.styles import MUTED, blend
 from paretoscope.partitions.agreement import best_rows, overlaps
 from paretoscope.result import Result
 
@@ -24,8 +25,14 @@ SAFE_COLOURS = 12
 """This many, from the start of the palette, stay apart for colour-blind viewers."""
 NO_COMMUNITY = "#9aa3b0"
 """For isolated nodes and missing values."""
+GREYING = (0, 0.55, 0.82)
+"""How far a colour moves to grey: if its community is supported, if none is, and if only others are."""
+UNSUPPORTED = "no better than chance"
+UNSUPPORTED_KEY = f"Greyed, with “?”: {UNSUPPORTED}"
 
-_HEX = np.array([*PALETTE, NO_COMMUNITY], object)
+SHADES = tuple(blend(colour, MUTED, share) for share in GREYING for colour in PALETTE)
+
+_HEX = np.array([*SHADES, NO_COMMUNITY], object)
 _RGBA = np.array([int(colour[1:] + "ff", 16) for colour in _HEX], np.uint32)
 
 
@@ -36,10 +43,32 @@ class Colouring:
     labels: Integers
     slots: Integers
     """For each community, a place in `PALETTE`."""
+    greyed: NDArray[np.bool_] | None = None
+    """For each community, whether it is unsupported. None if none is known to be."""
+
+    def with_support(self, supported: NDArray[np.bool_] | None) -> "Colouring":
+        return self if supported is None or supported.all() else replace(self, greyed=~supported)
+
+    def is_greyed(self, community: int) -> bool:
+        return self.greyed is not None and bool(self.greyed[community])
+
+    def number(self, community: int) -> str:
+        """As it is written on a drawing, where colour alone must not carry the doubt."""
+        return f"{community}?" if self.is_greyed(community) else str(community)
+
+    def name(self, community: int) -> str:
+        return f"Community {community}" + (f" ({UNSUPPORTED})" if self.is_greyed(community) else "")
+
+    @property
+    def shades(self) -> Integers:
+        """For each community, a place in `SHADES`."""
+        if self.greyed is None:
+            return self.slots
+        return self.slots + len(PALETTE) * self.greyed * (1 if self.greyed.all() else 2)
 
     @property
     def of_communities(self) -> list[str]:
-        return _HEX[self.slots].tolist()
+        return _HEX[self.shades].tolist()
 
     def of_nodes(self, n_nodes: int) -> list[str]:
         """As "#rrggbb". Nodes beyond the labels, and those labelled -1, are grey."""
@@ -51,7 +80,7 @@ class Colouring:
 
     def _node_slots(self, n_nodes: int) -> Integers:
         slots = np.full(n_nodes, -1)
-        slots[: len(self.labels)] = np.append(self.slots, -1)[self.labels]
+        slots[: len(self.labels)] = np.append(self.shades, -1)[self.labels]
         return slots
 
 

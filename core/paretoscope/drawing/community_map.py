@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from paretoscope.communities.bubbles import BubbleMap
+from paretoscope.drawing.colours import Colouring
 from paretoscope.drawing.elements import Plot, overlay
 from paretoscope.drawing.frame import Columns, Frame, Size, segments, xy
+from paretoscope.drawing.network import with_key
 
 
 def community_map_plot(
@@ -15,12 +17,15 @@ def community_map_plot(
     hubs: Sequence[str] = (),
     focus: int | None = None,
     frame: Frame | None = None,
+    colouring: Colouring | None = None,
 ) -> Plot:
-    """`hubs` are names to write after the numbers, and all but the community in `focus` fade."""
+    """`hubs` are names to write after the numbers, and all but the community in `focus` fade.
+
+    `colouring` tells which communities are unsupported, if the `colours` are its own.
+    """
     frame = frame or map_frame(bubbles, (576, 480))
-    return overlay(
-        map_layers(bubbles, colours, focus) | {"bubble names": bubble_names(bubbles, hubs, frame)}, frame
-    )
+    names = {"bubble names": bubble_names(bubbles, hubs, frame, colouring)}
+    return overlay(map_layers(bubbles, colours, focus) | names, frame, with_key("", colouring))
 
 
 def map_frame(bubbles: BubbleMap, size: Size) -> Frame:
@@ -43,15 +48,18 @@ def map_layers(bubbles: BubbleMap, colours: Sequence[str], focus: int | None) ->
     return {"links": links, "backing": discs, "bubbles": discs}
 
 
-def bubble_names(bubbles: BubbleMap, hubs: Sequence[str], frame: Frame) -> Columns:
+def bubble_names(
+    bubbles: BubbleMap, hubs: Sequence[str], frame: Frame, colouring: Colouring | None
+) -> Columns:
     """Numbers and hubs, as far as the bubbles have room for them at this zoom."""
     room = bubbles.radii * frame.scale[0]
     digits = np.log10(np.arange(len(room)) + 0.5).astype(int) + 1
     shown = np.flatnonzero(room > 5 + 3.5 * digits)
+    written = str if colouring is None else colouring.number
     texts = [
-        f"{number} {hub}"
+        f"{written(number)} {hub}"
         if hubs and (hub := hubs[number]) and 3.6 * len(hub) + 12 < room[number]
-        else str(number)
+        else written(number)
         for number in shown.tolist()
     ]
     return xy(bubbles.centres[shown], text=texts)

@@ -4,7 +4,7 @@ HoloViews takes a second to load, so it is imported when the first plot is made.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
 
@@ -58,8 +58,12 @@ def overlay(
     title: str = "",
     legend: Literal["bottom", "right"] = "bottom",
     key: Key = (),
+    ticks: Mapping[float, str] | None = None,
 ) -> Plot:
-    """One plot of these layers. Its legend is the `key`, or else the labelled styles. Text stays text."""
+    """One plot of these layers. Its legend is the `key`, or else the labelled styles. Text stays text.
+
+    `ticks` replace those of the axis across.
+    """
     hv, (width, height) = holoviews(), frame.size
     shared: dict[str, Any] = {"show_grid": bool(frame.axes), "show_frame": False}
     for axis, start, end in zip("xy", frame.start.tolist(), frame.end.tolist(), strict=True):
@@ -78,6 +82,7 @@ def overlay(
             backend="bokeh",
             **shared,
             **{name: without_tex(text) for name, text in texts.items()},
+            xticks=ticks and list(ticks.items()),
             frame_width=width,
             frame_height=height,
             legend_position=legend,
@@ -94,7 +99,7 @@ def overlay(
             sublabel_format="",
             fontsize={"title": 9, "labels": 10, "ticks": 9, "legend": 8},
             legend_opts={"frameon": False, **(below if legend == "bottom" else beside)},
-            hooks=[partial(_finish_axes, key)],
+            hooks=[partial(_finish_axes, key, ticks)],
         )
 
 
@@ -201,7 +206,7 @@ def _add_bokeh_key(key: Key, side: str, plot: Any, _: object) -> None:
     plot.state.add_layout(legend, "below" if side == "bottom" else side)
 
 
-def _finish_axes(key: Key, plot: Any, _: object) -> None:
+def _finish_axes(key: Key, ticks: Mapping[float, str] | None, plot: Any, _: object) -> None:
     from matplotlib.lines import Line2D
     from matplotlib.text import Text
 
@@ -214,6 +219,8 @@ def _finish_axes(key: Key, plot: Any, _: object) -> None:
     axes.grid(plot.show_grid)
     axes.tick_params(grid_color=blend(PAPER, MUTED, 0.22), grid_linewidth=0.6, color=INK)
     axes.locator_params(nbins=9, steps=[1, 2, 5, 10])
+    if ticks:
+        axes.set_xticks(list(ticks), list(ticks.values()))
     for text in axes.findobj(Text):
         text.set_parse_math(False)
 

@@ -9,23 +9,28 @@ from paretoscope.arrays import Floats
 from paretoscope.choosing.picks import MaxMin
 from paretoscope.drawing.elements import Plot, overlay
 from paretoscope.drawing.frame import Columns, Frame, Layers, polylines, xy
-from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS, STYLES
+from paretoscope.drawing.levels import level_marks
+from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS
 from paretoscope.objectives.table import Objective
 from paretoscope.result import Result
 from paretoscope.search.solution import Snapshot, Solution
+from paretoscope.text import counted
 
 FRONT_LAYERS = ("other fronts", "nulls", "pins", "population", "halos", "distance", "front line", "front")
-"""From the bottom up. The marks and the ring of the selected point lie over them."""
+"""From the bottom up. The marks, the levels and the ring of the selected point lie over them."""
+LEVEL_LAYERS = ("levels", "level numbers")
 MOST_GENERATIONS = 300
 
 
 def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solution | None = None) -> Plot:
-    """A generation, by default the last, with the fronts of random networks and the picks."""
+    """A generation, by default the last, with the fronts of random networks, the picks and the levels."""
     snapshot = snapshot or result.history[-1]
     choice = result.max_min_at(snapshot)
     marks = result.picks if snapshot is result.history[-1] else {"max-min": choice.solution}
     layers = {**backdrop_layers(result.null_fronts), **generation_layers(snapshot, choice)}
-    shown = points_of([*snapshot.population, *marks.values(), *filter(None, [selected])])
+    levels = result.levels if "recommended" in marks else ()
+    layers |= level_marks(levels, points_of(levels), marks.get("recommended"))
+    shown = points_of([*snapshot.population, *levels, *marks.values(), *filter(None, [selected])])
     shown = np.concatenate([shown, *null_lines(result.null_fronts)])
     frame = Frame.around(shown, axis_labels(result.settings.objectives), 0.07)
     title = f"Generation {snapshot.generation}. A halo grows with how often its point wins Max-Min."
@@ -35,10 +40,13 @@ def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solut
 def marked_front_plot(
     layers: Layers, marks: Mapping[str, Solution], selected: Solution | None, frame: Frame, title: str = ""
 ) -> Plot:
-    """Any of `FRONT_LAYERS`, under solutions that are marked by their keys in `MARKS`."""
-    stack = {key: layers[key] for key in FRONT_LAYERS if key in layers}
-    rings = {MARKS[key]: solution for key, solution in marks.items()} | {STYLES["selected"]: selected}
-    return overlay(stack | {style: dots([each]) for style, each in rings.items() if each}, frame, title)
+    """Any of `FRONT_LAYERS` and `LEVEL_LAYERS`, with solutions that are marked by their keys in `MARKS`."""
+    under, over = (
+        {key: layers[key] for key in keys if key in layers} for keys in (FRONT_LAYERS, LEVEL_LAYERS)
+    )
+    marked = {MARKS[key]: dots([solution]) for key, solution in marks.items()}
+    ring = dots([] if selected is None else [selected])
+    return overlay({**under, **marked, **over, "selected": ring}, frame, title)
 
 
 def generation_layers(snapshot: Snapshot, choice: MaxMin | None) -> dict[str, Columns]:
@@ -79,7 +87,7 @@ def dots(solutions: Sequence[Solution]) -> Columns:
 
 
 def communities(solution: Solution) -> str:
-    return f"{solution.n_communities:,} communit{'y' if solution.n_communities == 1 else 'ies'}"
+    return counted(solution.n_communities, "community", "communities")
 
 
 def axis_labels(objectives: Sequence[Objective]) -> tuple[str, str]:

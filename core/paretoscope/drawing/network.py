@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.drawing.colours import SAFE_COLOURS, Colouring, differing_nodes
+from paretoscope.drawing.colours import SAFE_COLOURS, UNSUPPORTED_KEY, Colouring, differing_nodes
 from paretoscope.drawing.elements import Plot, overlay, side_by_side
 from paretoscope.drawing.frame import Columns, Frame, from_rows, segments, xy
 from paretoscope.drawing.styles import ALPHA, STYLES, ink_on
@@ -65,7 +65,13 @@ def network_plot(
         "rings": rings(positions[ringed], sizes[ringed]),
         replace(STYLES["numbers"], size=9): numbers(colours, positions, nodes, sizes, frame),
     }
-    return overlay(layers, frame, title)
+    return overlay(layers, frame, with_key(title, colours.colouring))
+
+
+def with_key(title: str, colouring: Colouring | None) -> str:
+    """A title that explains greyed communities, if there are any."""
+    greyed = colouring is not None and colouring.greyed is not None
+    return "\n".join(filter(None, [title, UNSUPPORTED_KEY if greyed else ""]))
 
 
 def comparison_plot(network: Network, positions: Floats, pair: Sequence[tuple[str, Colouring]]) -> Plot:
@@ -141,6 +147,8 @@ def numbers(
         return from_rows(names, [])
     nodes = nodes[nodes < len(colouring.labels)]
     nodes = nodes[colouring.labels[nodes] >= 0]
+    if (greyed := colouring.greyed) is not None and SAFE_COLOURS < greyed.sum() < len(greyed):
+        nodes = nodes[~greyed[colouring.labels[nodes]]]  # So many would bury the supported ones.
     present, labels, counts = np.unique(colouring.labels[nodes], return_inverse=True, return_counts=True)
     if not 0 < len(present) <= crowd:
         return from_rows(names, [])
@@ -154,7 +162,7 @@ def numbers(
         counts = np.where(counts > 1, counts, 0)
     for place in np.argsort(-counts, kind="stable")[: min(MOST_NUMBERS, np.count_nonzero(counts))]:
         label, (x, y) = int(present[place]), positions[bearers[place]].tolist()
-        text = colours.captions[label][:LONGEST_CAPTION] if colours.captions else str(label)
+        text = colours.captions[label][:LONGEST_CAPTION] if colours.captions else colouring.number(label)
         half = (3.2 * len(text) + 4) / scale
         if all(abs(x - a) > half + h or abs(y - b) > 15 / scale for a, b, h in taken):
             taken.append((x, y, half))

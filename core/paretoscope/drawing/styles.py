@@ -117,7 +117,8 @@ MARKER_OUTLINES = {
 # fmt: off
 MARKS = {
     "recommended": mark(PICKS["recommended"], "star", RECOMMENDED, 21,
-                        "The front point that a block model fits best, refined node by node"),
+                        "The level that best survives resampling and is worth it in modularity, "
+                        "unless you ask for a number of communities"),
     "max-min": mark(PICKS["max-min"], "diamond", MAX_MIN, 22,
                     "The front point farthest from the fronts of random networks"),
     "max-modularity": mark(PICKS["max-modularity"], "triangle", ACCENT, 15,
@@ -139,7 +140,11 @@ STYLES = {
     "distance": Style("line", MAX_MIN, width=2, dashed=True, label="Max-Min distance"),
     "front line": Style("line", ACCENT, 0.7, width=1.6),
     "front": Style("dots", ACCENT, size=7.5, label="Front"),
+    "levels": Style("dots", RECOMMENDED, size=15, outline=PAPER, label="Levels, from the coarsest"),
+    "level numbers": Style("text", "white", size=10, bold=True),
     "selected": Style("dots", size=27, width=2, outline=INK, label="Selected"),
+    # The stability of the levels
+    "stems": Style("segments", RECOMMENDED, 0.35, width=2),
     # Hypervolume, and random partitions
     "curve": Style("line", ACCENT, width=2),
     "now": Style("dots", ACCENT, size=8),

@@ -73,7 +73,8 @@ OBJECTIVES: dict[str, Objective] = {objective.key: objective for objective in (
               "Σ 2 m_S × mean of (in(u) / n_S)²", "None that is trivial, but it favours small, dense cores.",
               "O10", kernels.COMMUNITY_SCORE),
     Objective("internal_density", "Internal density", False,
-              "The share of a community's possible inner edges that are missing.",
+              "The share of a community's possible inner edges that are missing. "
+              "With weights, an edge fills its pair once it weighs the mean over all pairs.",
               "1 − m_S / C(n_S, 2)",
               "Tiny cliques, such as linked pairs: no inner edge is missing. A lone node scores worst.",
               "O11", kernels.INTERNAL_DENSITY),

@@ -11,6 +11,7 @@ from paretoscope.choosing.picks import PICKS
 from paretoscope.drawing.correlations import heatmap_plot, scatter_plot
 from paretoscope.drawing.elements import Plot
 from paretoscope.drawing.front import communities, front_plot, hypervolume_plot
+from paretoscope.drawing.levels import levels_plot
 from paretoscope.drawing.network import comparison_plot, network_plot
 from paretoscope.drawing.paper import IMAGE_SUFFIXES, image_bytes
 from paretoscope.errors import InputError
@@ -71,9 +72,9 @@ def _table(
 
 def _comparison(view: View) -> Plot:
     choice = view.result.max_min_at(view.snapshot).solution
-    selected = next((PICKS[key] for key in view.picks_of(view.selected)), "Selected")
+    selected = next(iter(view.names_of(view.selected)), "Selected")
     pair = (selected, view.selected), (PICKS["max-min"], choice)
-    titled = [(f"{name}: {communities(each)}", view.colouring(each)) for name, each in pair]
+    titled = [(f"{name}: {communities(each)}", view.drawn_colouring(each)) for name, each in pair]
     return comparison_plot(view.network, view.positions, titled)
 
 
@@ -87,9 +88,10 @@ def _scatter(view: View) -> Plot:
 
 
 PLOTS: dict[str, Callable[[View], Plot]] = {
-    "network": lambda view: network_plot(view.network, view.positions, view.colouring(view.selected)),
+    "network": lambda view: network_plot(view.network, view.positions, view.drawn_colouring(view.selected)),
     "comparison": _comparison,
     "front": lambda view: front_plot(view.result, view.snapshot, view.selected),
+    "levels": lambda view: levels_plot(view.result, view.selected),
     "hypervolume": lambda view: hypervolume_plot(view.result.history, view.snapshot),
     "heatmap": lambda view: heatmap_plot(view.correlations.matrix),
     "scatter": _scatter,
@@ -131,6 +133,7 @@ EXPORTS = {
     "network-plot": _plot("Network", "network"),
     "comparison-plot": _plot("Network beside Max-Min", "comparison"),
     "front-plot": _plot("Pareto front", "front"),
+    "levels-plot": _plot("Stability of the levels", "levels"),
     "hypervolume-plot": _plot("Hypervolume", "hypervolume"),
     "heatmap-plot": _plot("Correlation heatmap", "heatmap"),
     "scatter-plot": _plot("Scatter behind r", "scatter"),

@@ -104,7 +104,8 @@ def level_table(view: View) -> pd.DataFrame:
 
 def communities_table(view: View) -> pd.DataFrame:
     """A row for each community of the selected partition, with its commonest known group."""
-    return Profile(view.network, view.selected.labels, view.confidence).table()
+    supported = view.result.verdict.supports(view.selected)
+    return Profile(view.network, view.selected.labels, view.confidence, supported).table()
 
 
 def correlation_table(view: View) -> pd.DataFrame:

@@ -9,8 +9,9 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
-from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE
+from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE, SHADES, UNSUPPORTED
 from paretoscope.drawing.front import axis_labels, distance_line, is_curve, null_lines, points_of
+from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.network import edges_in_view
 from paretoscope.drawing.styles import MARKS, STYLES, correlation_colour, ink_on
 from paretoscope.objectives.table import OBJECTIVES
@@ -39,6 +40,8 @@ def report_bytes(view: View) -> bytes:
         edges_sampled=view.network.n_edges > DRAWN_EDGES,
         data=_data(view),
         ink_on=ink_on,
+        levels=named_levels(view.result.levels),
+        choice=view.result.max_min,
         styles=STYLES,
         marks={key: MARKS[key] for key in view.result.picks},
     )
@@ -65,6 +68,7 @@ def _settings(view: View) -> list[tuple[str, object]]:
     return [
         ("Preset", PRESETS[settings.preset]),
         ("Objectives", ", ".join(objective.name or objective.key for objective in settings.objectives)),
+        ("Communities", settings.n_communities or "automatic"),
         ("Seed", settings.seed),
         ("Population", len(last.population)),
         ("Generations", last.generation),
@@ -74,11 +78,12 @@ def _settings(view: View) -> list[tuple[str, object]]:
 
 
 def _data(view: View) -> dict[str, object]:
-    """What the script draws: the last front, and any pick or selection that lies off it."""
+    """What the script draws: the last front, and any pick, level or selection that lies off it."""
     result, network = view.result, view.network
-    by_id = {each.id: each for each in (*result.front, *result.picks.values(), view.selected)}
+    by_id = {each.id: each for each in (*result.front, *result.picks.values(), *result.levels, view.selected)}
     solutions = tuple(sorted(by_id.values(), key=lambda each: each.values[0]))
     on_front = {each.id for each in result.front}
+    numbers = {level.id: number for number, level in enumerate(result.levels, 1)}
     table = objective_table(view, solutions)
     named = {**OBJECTIVES, **{objective.key: objective for objective in result.settings.objectives}}
 
@@ -88,8 +93,10 @@ def _data(view: View) -> dict[str, object]:
             "values": values,
             "onFront": solution.id in on_front,
             "picks": view.picks_of(solution),
+            "names": view.names_of(solution),
+            "level": numbers.get(solution.id),
             "labels": _packed(solution.labels),
-            "slots": _packed(view.colouring(solution).slots),
+            "slots": _packed(view.drawn_colouring(solution).shades),
         }
 
     edges = edges_in_view(np.ones(network.n_nodes, bool), network.sources, network.targets, DRAWN_EDGES)
@@ -98,7 +105,8 @@ def _data(view: View) -> dict[str, object]:
         "axes": axis_labels(result.settings.objectives),
         "joined": is_curve(result.settings.objectives),
         "styles": {
-            key: asdict(STYLES[key]) for key in ("nulls", "distance", "front line", "front", "selected")
+            key: asdict(STYLES[key])
+            for key in ("nulls", "distance", "front line", "front", "levels", "selected")
         },
         "marks": {key: asdict(MARKS[key]) | {"path": MARKS[key].svg_path} for key in result.picks},
         "objectives": [named[key].axis_label for key in table],
@@ -109,7 +117,9 @@ def _data(view: View) -> dict[str, object]:
         "names": network.names.tolist(),
         "positions": _packed((spread / (spread.max() or 1) * 65_535).astype(int)),
         "edges": _packed(np.column_stack([network.sources[edges], network.targets[edges]])),
-        "palette": PALETTE,
+        "palette": SHADES,
+        "firstGreyed": len(PALETTE),
+        "unsupported": UNSUPPORTED,
         "grey": NO_COMMUNITY,
     }
 

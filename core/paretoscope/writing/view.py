@@ -6,7 +6,9 @@ from functools import cached_property
 
 from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import confidence_of
+from paretoscope.choosing.picks import PICKS
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
+from paretoscope.drawing.levels import named_levels
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.result import Result
@@ -60,6 +62,17 @@ class View:
 
     def colouring(self, solution: Solution) -> Colouring:
         return colour_communities(solution.labels, *self._guides)
+
+    def drawn_colouring(self, solution: Solution) -> Colouring:
+        """With the unsupported communities greyed."""
+        return self.colouring(solution).with_support(self.result.verdict.supports(solution))
+
+    def names_of(self, solution: Solution) -> list[str]:
+        """Of the picks and the level that a partition is."""
+        named = {PICKS[key]: pick for key, pick in self.result.picks.items()} | named_levels(
+            self.result.levels
+        )
+        return [name for name, each in named.items() if each.id == solution.id]
 
     def picks_of(self, solution: Solution) -> list[str]:
         """The keys of the picks that chose a partition."""

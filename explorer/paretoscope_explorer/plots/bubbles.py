@@ -9,6 +9,7 @@ from bokeh.events import DoubleTap, RangesUpdate, Tap
 from bokeh.models import HoverTool
 
 from paretoscope.communities.bubbles import BubbleMap
+from paretoscope.drawing.colours import Colouring
 from paretoscope.drawing.community_map import bubble_names, community_map_plot, map_frame, map_layers
 from paretoscope_explorer.plots.base import LivePlot, frame_of, inner_size, on_resize, set_frame, set_still
 
@@ -21,6 +22,7 @@ class BubblePlot(LivePlot):
         self._on_pick = on_pick
         self._map: BubbleMap | None = None
         self._hubs: Sequence[str] = ()
+        self._colouring: Colouring | None = None
         self._add("links")
         self._add("backing")
         self._add_zoom(HoverTool(renderers=[self._add("bubbles", "note")], tooltips="@note", limit=1))
@@ -38,9 +40,11 @@ class BubblePlot(LivePlot):
         hubs: Sequence[str],
         focus: int | None,
         dark: bool,
+        colouring: Colouring | None = None,
     ) -> None:
         """`hubs` are names to write after the numbers, where there is room."""
         before, self._map, self._hubs = self._map, bubbles, hubs
+        self._colouring = colouring
         if bubbles is None:
             self._clear()
             return
@@ -48,9 +52,13 @@ class BubblePlot(LivePlot):
         layers = map_layers(bubbles, colours, focus)
         layers["bubbles"]["note"] = list(notes[: len(bubbles.radii)])
         self._draw(layers)
-        set_still(self.figure, partial(community_map_plot, bubbles, colours, hubs, focus))
+        set_still(
+            self.figure, partial(community_map_plot, bubbles, colours, hubs, focus, colouring=colouring)
+        )
         if before is None or before.centres is not bubbles.centres:
             self._fit()
+        else:
+            self._name()
 
     def _fit(self) -> None:
         if self._map is not None:
@@ -59,7 +67,9 @@ class BubblePlot(LivePlot):
 
     def _name(self) -> None:
         if self._map is not None:
-            self._draw({"bubble names": bubble_names(self._map, self._hubs, frame_of(self.figure))})
+            self._draw(
+                {"bubble names": bubble_names(self._map, self._hubs, frame_of(self.figure), self._colouring)}
+            )
 
     def _tapped(self, event: Any) -> None:
         if self._map is not None:

@@ -8,6 +8,7 @@ from bokeh.events import DoubleTap, RangesUpdate, Tap
 from bokeh.models import ColumnDataSource, CustomJS, HoverTool
 
 from paretoscope.arrays import Floats
+from paretoscope.choosing.levels import Level
 from paretoscope.choosing.picks import MaxMin
 from paretoscope.drawing.elements import Plot
 from paretoscope.drawing.frame import Columns, Frame, from_rows, xy
@@ -20,6 +21,7 @@ from paretoscope.drawing.front import (
     marked_front_plot,
     points_of,
 )
+from paretoscope.drawing.levels import level_marks
 from paretoscope.drawing.styles import COLOUR, COORDINATES, MARKS, SIZE, ByRow, Style, mark
 from paretoscope.objectives.table import Objective
 from paretoscope.search.solution import Snapshot, Solution
@@ -49,6 +51,7 @@ class FrontPlot(LivePlot):
         self._bounds: Floats | None = None
         self._backdrop: dict[str, Columns] = {}
         self._generation: dict[str, Columns] = {}
+        self._levels: dict[str, Columns] = {}
         self._marked: Mapping[str, Solution] = {}
         self._selected: Solution | None = None
         self._named: list[Style] = []
@@ -63,6 +66,8 @@ class FrontPlot(LivePlot):
         self._line = add("front line", source=front)
         hoverable.append(add("front", source=front))
         hoverable.append(add("marks", "id", "note", style=mark("", ByRow("marker"), COLOUR, SIZE)))
+        hoverable.append(add("levels", "id", "note"))
+        add("level numbers")
         add("selected", "id")
         lettering = Style("text", COLOUR, bold=True)
         add("labels", "dx", "dy", *COORDINATES["segments"], style=lettering, x_offset="dx", y_offset="dy")
@@ -72,7 +77,7 @@ class FrontPlot(LivePlot):
         glide = CustomJS(args={"plot": plot}, code=asset("scripts/glide.js"))
         for key in ("population", "front", "distance", "marks", "selected"):
             self._sources[key].js_on_change("data", glide)
-        sources = [self._sources[key] for key in ("marks", "front", "pins", "population")]
+        sources = [self._sources[key] for key in ("marks", "levels", "front", "pins", "population")]
         picked = ColumnDataSource()
         picked.on_change("tags", lambda attr, old, new: self._pick(new[0]))
         pick = CustomJS(
@@ -133,13 +138,16 @@ class FrontPlot(LivePlot):
         self._backdrop = backdrop_layers(null_fronts, pins)
         self._draw(self._backdrop)
 
-    def show_marks(self, solutions: Mapping[str, Solution], named: bool = True) -> None:
+    def show_marks(
+        self, solutions: Mapping[str, Solution], named: bool = True, levels: Sequence[Level] = ()
+    ) -> None:
         """Mark solutions by their keys in `MARKS`. Names would only jump about while the front moves."""
         marks, data = [MARKS[key] for key in solutions], dots(list(solutions.values()))
-        self._admit(list(solutions.values()))
+        self._admit([*solutions.values(), *levels])
+        self._levels = level_marks(levels, points_of(levels), solutions.get("recommended"))
         data["note"] = [f"{each.label}: {note}" for each, note in zip(marks, data["note"], strict=True)]
         styles = {name: [getattr(each, name) for each in marks] for name in ("marker", "colour", "size")}
-        self._draw({"marks": data | styles})
+        self._draw({"marks": data | styles, **self._levels})
         self._marked, self._named = solutions, marks if named else []
         self._label()
 
@@ -150,7 +158,8 @@ class FrontPlot(LivePlot):
         self._draw({"selected": xy(points_of(shown), id=[-1] * len(shown))})
 
     def _still(self, frame: Frame) -> Plot:
-        return marked_front_plot(self._backdrop | self._generation, self._marked, self._selected, frame)
+        layers = self._backdrop | self._generation | self._levels
+        return marked_front_plot(layers, self._marked, self._selected, frame)
 
     def _admit(self, solutions: Sequence[Solution]) -> None:
         self._drawn.update({each.id: each for each in solutions})
@@ -170,6 +179,8 @@ class FrontPlot(LivePlot):
         lines = [(data[key]["x"], data[key]["y"]) for key in ("front", "distance")]
         lines += zip(data["other fronts"]["xs"], data["other fronts"]["ys"], strict=True)
         obstacles = np.concatenate([np.empty((0, 2)), *(along(pixels(x, y)) for x, y in lines if len(x))])
+        discs = pixels(data["levels"]["x"], data["levels"]["y"])
+        obstacles = np.concatenate([obstacles, discs - 5, discs + 5])
         x, y = data["marks"]["x"], data["marks"]["y"]
         widths = [6 * (len(each.label) + each.label.count("m")) + 6 for each in self._named]
         offsets = place_labels(pixels(x, y), widths, obstacles, frame.size)

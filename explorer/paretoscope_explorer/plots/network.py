@@ -11,6 +11,7 @@ from bokeh.models import ColumnDataSource, CustomJSHover, HoverTool, Image, Imag
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
+from paretoscope.choosing.confidence import RunnersUp
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
 from paretoscope.drawing.frame import xy
 from paretoscope.drawing.network import MOST_NUMBERS, NodeColours, network_plot, numbers, rings
@@ -38,6 +39,7 @@ class NetworkPlot(LivePlot):
         self._scene.listeners.append(self._place)
         self._colours: NodeColours | None = None
         self._confidence: Floats | None = None
+        self._runners_up: RunnersUp | None = None
         self._node_notes: Sequence[str] | None = None
         self._marked: Integers = np.empty(0, np.int64)
 
@@ -71,6 +73,7 @@ class NetworkPlot(LivePlot):
         *,
         opacity: Floats | None = None,
         confidence: Floats | None = None,
+        runners_up: RunnersUp | None = None,
         captions: list[str] | None = None,
         notes: Sequence[str] | None = None,
     ) -> None:
@@ -79,9 +82,9 @@ class NetworkPlot(LivePlot):
         Communities are numbered on the drawing and on hover, or named by `captions`. `notes` gives each
         node a line of its own on hover instead.
         """
-        self._colours, self._confidence, self._node_notes = None, None, None
+        self._colours = self._confidence = self._runners_up = self._node_notes = None
         if self._scene.network is not None and colours is not None:
-            self._confidence, self._node_notes = confidence, notes
+            self._confidence, self._runners_up, self._node_notes = confidence, runners_up, notes
             if isinstance(colours, Colouring):
                 self._colours = NodeColours(colours.rgba(self._scene.network.n_nodes), colours, captions)
             else:
@@ -117,7 +120,7 @@ class NetworkPlot(LivePlot):
     def _place(self) -> None:
         network, viewport = self._scene.network, self._scene.viewport
         if network is None or viewport is None:
-            self._colours = self._confidence = self._node_notes = None
+            self._colours = self._confidence = self._runners_up = self._node_notes = None
             self._marked = self._marked[:0]
             self._clear()
             return
@@ -155,11 +158,12 @@ class NetworkPlot(LivePlot):
             notes = [self._node_notes[node] for node in nodes.tolist()]
         elif colours.colouring is not None:
             labels = colours.colouring.labels[nodes[nodes < len(colours.colouring.labels)]].tolist()
-            notes[: len(labels)] = [
-                "" if label < 0 else colours.captions[label] if colours.captions else f"Community {label}"
-                for label in labels
-            ]
+            name = colours.captions.__getitem__ if colours.captions else colours.colouring.name
+            notes[: len(labels)] = ["" if label < 0 else name(label) for label in labels]
         if self._confidence is not None:
             for row, chance in enumerate(self._confidence[nodes[nodes < len(self._confidence)]].tolist()):
                 notes[row] += f"{', ' if notes[row] else ''}{chance:.0%} sure"
+        if (torn := self._runners_up) is not None:
+            for row, place in zip(*np.intersect1d(nodes, torn.nodes, return_indices=True)[1:], strict=True):
+                notes[row] += f"; runner-up: community {torn.communities[place]}, {torn.chances[place]:.0%}"
         return notes

@@ -10,9 +10,11 @@ import numpy as np
 import param
 
 from paretoscope.arrays import Floats
+from paretoscope.choosing.confidence import RunnersUp
 from paretoscope.choosing.levels import Level
 from paretoscope.choosing.nulls import NullFronts
 from paretoscope.choosing.picks import MaxMin, max_min
+from paretoscope.choosing.recommendation import Recommendation
 from paretoscope.result import Result
 from paretoscope.run import Progress, Run, Stage
 from paretoscope.search.solution import Snapshot, Solution
@@ -196,10 +198,19 @@ class Playback(param.Parameterized):
     @property
     def confidence(self) -> Floats | None:
         """For each linked node, if the selected partition is the recommended one."""
+        return None if self._recommendation is None else self._recommendation.confidence
+
+    @property
+    def runners_up(self) -> RunnersUp | None:
+        """Likewise."""
+        return None if self._recommendation is None else self._recommendation.runners_up
+
+    @property
+    def _recommendation(self) -> Recommendation | None:
         if self.result is None or self.selected is None:
             return None
         recommendation = self.result.recommendation
-        return recommendation.confidence if self.selected.id == recommendation.solution.id else None
+        return recommendation if self.selected.id == recommendation.solution.id else None
 
     def select(self, solution: Solution) -> None:
         self._jobs.pause("search", CLICK_SECONDS)

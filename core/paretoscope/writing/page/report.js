@@ -55,13 +55,18 @@ function drawFront() {
   add(front, "polyline", { points: path(line), fill: "none", ...stroke(styles["front line"]) });
   add(front, "polyline", { points: path(data.distance), ...stroke(styles.distance) });
   data.points.forEach((point, index) => {
-    const look = point.onFront || !point.picks.length ? dot(styles.front) : { r: 0 };
+    const look = point.onFront || !point.names.length ? dot(styles.front) : { r: 0 };
     point.mark = add(front, "circle", { ...at(point.place), ...look, class: "point", "data-point": index });
   });
   for (const [key, mark] of Object.entries(data.marks)) {
     const { cx, cy } = at(data.points.find((point) => point.picks.includes(key)).place);
     const transform = `translate(${cx} ${cy}) scale(${mark.size / 12}) translate(-7 -7)`;
     add(front, "path", { d: mark.path, transform, ...dot(mark), ...stroke(mark), "vector-effect": "non-scaling-stroke", class: "point" });
+  }
+  for (const { level, picks, place } of data.points) {
+    if (!level || picks.includes("recommended")) continue;
+    add(front, "circle", { ...at(place), ...dot(styles.levels), ...stroke(styles.levels), class: "point" });
+    add(front, "text", { x: x(place[0]), y: y(place[1]) + 3.5, class: "level" }, level);
   }
   return add(front, "circle", { ...dot(styles.selected), ...stroke(styles.selected), fill: "none", "pointer-events": "none" });
 }
@@ -109,7 +114,7 @@ function drawEdges() {
   return layer;
 }
 
-function drawNetwork(slots) {
+function drawNetwork() {
   const pen = canvas.getContext("2d");
   const radius = Math.min(Math.max(170 / Math.sqrt(nodes.length), 1), 12);
   pen.clearRect(0, 0, canvas.width, canvas.height);
@@ -127,13 +132,15 @@ function drawNetwork(slots) {
 function select(index) {
   selected = Math.min(Math.max(index, 0), data.points.length - 1);
   const point = data.points[selected];
-  const slots = unpack(point.slots);
+  slots = unpack(point.slots);
   labels = unpack(point.labels);
-  drawNetwork(slots);
+  drawNetwork();
   for (const name of ["cx", "cy"]) ring.setAttribute(name, point.mark.getAttribute(name));
   const count = `${slots.length.toLocaleString("en")} ${slots.length === 1 ? "community" : "communities"}`;
-  byId("selection").textContent = point.picks.length ? `${count}: ${point.picks.map((key) => data.marks[key].label).join(", ")}` : count;
-  for (const button of byId("picks").children) button.ariaPressed = point.picks.includes(button.value);
+  byId("selection").textContent = point.names.length ? `${count}: ${point.names.join(", ")}` : count;
+  const greyed = slots.filter((slot) => slot >= data.firstGreyed).length;
+  byId("support").textContent = greyed ? `Greyed: ${data.unsupported} (${greyed.toLocaleString("en")} of ${count}).` : "";
+  for (const button of buttons) button.ariaPressed = point.names.includes(button.value);
   byId("values").replaceChildren();
   data.objectives.forEach((name, column) => {
     const row = add(byId("values"), "tr");
@@ -146,10 +153,11 @@ const ring = drawFront();
 const nodes = placeNodes();
 const edges = drawEdges();
 const hint = byId("hovered").textContent;
-let selected, labels;
+const buttons = document.querySelectorAll("#picks button, #levels button");
+let selected, labels, slots;
 
-for (const button of byId("picks").children) {
-  button.onclick = () => select(data.points.findIndex((point) => point.picks.includes(button.value)));
+for (const button of buttons) {
+  button.onclick = () => select(data.points.findIndex((point) => point.names.includes(button.value)));
 }
 front.onclick = (event) => {
   const place = (index) => ["cx", "cy"].map((name) => +data.points[index].mark.getAttribute(name));
@@ -164,7 +172,8 @@ front.onkeydown = (event) => {
 };
 canvas.onpointermove = (event) => {
   const node = nearest(nodes.length, (index) => nodes[index], pointer(event, canvas, canvas.width), 24);
-  const community = node < labels.length ? `community ${labels[node]}` : "isolated";
+  const doubt = slots[labels[node]] >= data.firstGreyed ? ` (${data.unsupported})` : "";
+  const community = node < labels.length ? `community ${labels[node]}${doubt}` : "isolated";
   byId("hovered").textContent = node < 0 ? hint : `${data.names[node]}: ${community}`;
 };
 select(data.selected);

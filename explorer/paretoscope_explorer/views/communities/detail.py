@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from paretoscope.choosing.confidence import RunnersUp
 from paretoscope.communities.profile import Profile, attribute_codes
 from paretoscope.network.build import subnetwork
 from paretoscope_explorer.components.html import macros
@@ -38,7 +39,8 @@ class Detail(InspectionView):
             return pieces.waiting(parent)
         colours = inspection.colouring.of_communities
         if inspection.node is not None:
-            return pieces.node(profile, colours, **_node(profile, inspection.node))
+            runner_up = _runner_up(inspection.runners_up, inspection.node)
+            return pieces.node(profile, colours, runner_up=runner_up, **_node(profile, inspection.node))
         if inspection.community is not None:
             facts = _community(profile, inspection.community, inspection.attribute)
             return pieces.community(profile, colours, **facts)
@@ -92,6 +94,12 @@ def _node(profile: Profile, node: int) -> dict[str, object]:
             if column.iloc[[node]].notna().all()
         },
     }
+
+
+def _runner_up(torn: RunnersUp | None, node: int) -> tuple[int, float] | None:
+    if torn is None or not len(places := np.flatnonzero(torn.nodes == node)):
+        return None
+    return int(torn.communities[places[0]]), float(torn.chances[places[0]])
 
 
 def _commonest(labels: np.ndarray, weights: np.ndarray | None = None) -> list[tuple[int, int]]:

@@ -73,6 +73,7 @@ class Drawing(InspectionSection):
             pieces.legend(
                 categories=shade if isinstance(shade, Categories) else None,
                 scale=shade if isinstance(shade, Scale) else None,
+                colouring=self.inspection.colouring if profile is not None and shade is None else None,
                 mode=self.mode,
                 most=MOST_BUBBLES if left_out else None,
                 focused=self.inspection.community is not None,
@@ -96,7 +97,8 @@ class Drawing(InspectionSection):
         elif isinstance(shade, Scale):
             self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes)
         else:
-            self._nodes.paint(inspection.colouring, opacity=opacity, confidence=profile.node_confidence)
+            confidence, torn = profile.node_confidence, inspection.runners_up
+            self._nodes.paint(inspection.colouring, opacity=opacity, confidence=confidence, runners_up=torn)
         # In a large drawing a few dots are easy to miss, so a small community is ringed too.
         few = profile.network.n_nodes * RINGED_SHARE
         speck = members is not None and len(members) < few and not self.zooming
@@ -119,8 +121,9 @@ class Drawing(InspectionSection):
         if self._map is None:
             return
         sizes = profile.sizes[:MOST_BUBBLES].tolist()
-        notes = [f"Community {number}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
-        colours = inspection.colouring.of_communities
+        colouring = inspection.colouring
+        notes = [f"{colouring.name(number)}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
+        colours = colouring.of_communities
         if isinstance(shade, Categories):
             commonest = profile.commonest(shade.colouring.labels)[0]
             colours = np.array([*shade.colouring.of_communities, NO_COMMUNITY])[commonest].tolist()
@@ -135,7 +138,9 @@ class Drawing(InspectionSection):
         hubs = ["" if name.isdigit() else name for name in names]
         focus = inspection.community
         bubbles = self._map if focus is None else with_links_of(self._map, profile, focus)
-        self._bubbles.show(bubbles, colours, notes, hubs, focus, state.dark)
+        self._bubbles.show(
+            bubbles, colours, notes, hubs, focus, state.dark, colouring if shade is None else None
+        )
 
     def _hear_map(self, bubbles: BubbleMap) -> None:
         self._map = bubbles

@@ -1,4 +1,4 @@
-"""The alluvial view: along the front, or between any two partitions or known groups."""
+"""The alluvial view: through the levels, along the front, or between any two partitions or known groups."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -27,7 +27,7 @@ Subject = Solution | str
 
 class Flows(InspectionSection):
     watches = ("snapshot", "peers", "result", "pins", "dark")
-    mode: str = watched("front")
+    wanted: str = watched("levels")
     sides: dict[str, str] = watched({"left": "selected", "right": ""})
 
     def __init__(self, inspection: Inspection) -> None:
@@ -44,8 +44,16 @@ class Flows(InspectionSection):
             "flow_caption": self._caption,
         }
 
-    def on_mode(self, mode: Literal["front", "pair"]) -> None:
-        self.mode = mode
+    @property
+    def mode(self) -> str:
+        return "front" if self.wanted == "levels" and not self._has_levels else self.wanted
+
+    @property
+    def _has_levels(self) -> bool:
+        return len(self.state.playback.levels) > 1
+
+    def on_mode(self, mode: Literal["levels", "front", "pair"]) -> None:
+        self.wanted = mode
 
     def on_side(self, side: Literal["left", "right"], subject: str) -> None:
         self.sides = self.sides | {side: subject}
@@ -54,7 +62,7 @@ class Flows(InspectionSection):
         subject = self._subjects[column] if column < len(self._subjects) else None
         if self._is_selected(subject):
             self.inspection.on_community(label)
-        elif isinstance(subject, Solution) and self.mode == "front":
+        elif isinstance(subject, Solution) and self.mode != "pair":
             self.state.playback.select(subject)
 
     def _is_selected(self, subject: Subject | None) -> bool:
@@ -69,7 +77,7 @@ class Flows(InspectionSection):
             self._asked, self._subjects = None, []
             self._plot.clear()
             self._caption.show("")
-            self._controls.show(pieces.flow_controls(self.mode, {}, {}))
+            self._controls.show(pieces.flow_controls(self.mode, False, {}, {}))
             return
         options = self._options(solution, snapshot.front) if self.mode == "pair" else {}
         usual = next((key for key in options if key.startswith("groups:")), "Max-Min")
@@ -79,9 +87,12 @@ class Flows(InspectionSection):
             if options
         }
         texts = {key: text for key, (text, _) in options.items()}
-        self._controls.show(pieces.flow_controls(self.mode, texts, sides))
+        self._controls.show(pieces.flow_controls(self.mode, self._has_levels, texts, sides))
         if options:
             self._subjects = [options[key][1] for key in sides.values()]
+        elif self.mode == "levels":
+            distinct = {each.id: each for each in (solution, *self.state.playback.levels)}
+            self._subjects = [*sorted(distinct.values(), key=lambda each: each.n_communities)]
         else:
             # Columns hold still while the user clicks from one to another.
             if snapshot.front is not self._front or solution.id not in [each.id for each in self._spread]:
@@ -108,7 +119,7 @@ class Flows(InspectionSection):
         columns = [self._column(network, subject) for subject in subjects]
         crowded = columns[anchor].labels.max() >= MOST_FOLLOWED
         subtitles = [each.subtitle for each in columns]
-        asked = subjects, anchor, crowded and focus, state.dark, state.playback.result, subtitles
+        asked = subjects, anchor, crowded and focus, state.dark, self.inspection.profile, subtitles, self.mode
         self._plot.highlight(focus)
         if asked == self._asked:
             return
@@ -125,6 +136,8 @@ class Flows(InspectionSection):
             subject, column = subjects[anchor], columns[anchor]
             if isinstance(subject, str):
                 colouring = colour_communities(column.labels)
+            elif self._is_selected(subject):
+                colouring = self.inspection.colouring
             else:
                 colouring = state.workspace.colouring(subject)
             self._plot.show(outcome[0], columns, anchor, colouring, state.dark)

@@ -4,9 +4,10 @@ import numpy as np
 import param
 
 from paretoscope.arrays import Floats
-from paretoscope.choosing.confidence import confidence_of
+from paretoscope.choosing.confidence import RunnersUp, confidence_of
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import Colouring
+from paretoscope.result import Result
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.runtime.jobs import lane_for, once
 from paretoscope_explorer.state import State, Tab, watched
@@ -41,7 +42,14 @@ class Inspection(param.Parameterized):
     def colouring(self) -> Colouring:
         """Of the partition that the profile describes."""
         assert self.solution is not None
-        return self.state.workspace.colouring(self.solution)
+        assert self.profile is not None
+        return self.state.workspace.colouring(self.solution).with_support(self.profile.supported)
+
+    @property
+    def runners_up(self) -> RunnersUp | None:
+        """Only the recommended partition has them."""
+        playback = self.state.playback
+        return playback.runners_up if self.solution is playback.selected else None
 
     def on_community(self, community: int | None = None) -> None:
         """Look at a community. Asked for the one in focus, let go of it."""
@@ -64,7 +72,8 @@ class Inspection(param.Parameterized):
         if solution is None:
             state.jobs.stop("profile")
         else:
-            steps = once(_profile, solution, state.playback.confidence, state.playback.settings.seed)
+            playback = state.playback
+            steps = once(_profile, solution, playback.confidence, playback.settings.seed, playback.result)
             lane = lane_for(solution.network.n_edges)
             state.jobs.start("profile", steps, lambda profile: self._described(solution, profile), lane=lane)
 
@@ -90,8 +99,9 @@ class InspectionView(InspectionSection, HtmlView):
     pass
 
 
-def _profile(solution: Solution, confidence: Floats | None, seed: int) -> Profile:
+def _profile(solution: Solution, confidence: Floats | None, seed: int, result: Result | None) -> Profile:
     confidence = confidence_of(solution, seed) if confidence is None else confidence
-    profile = Profile(solution.network, solution.labels, confidence)
+    supported = None if result is None else result.verdict.supports(solution)
+    profile = Profile(solution.network, solution.labels, confidence, supported)
     _ = profile.density, profile.hubs, profile.bridges, profile.links  # Cached here, off the page's thread.
     return profile

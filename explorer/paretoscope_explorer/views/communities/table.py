@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.communities.profile import Profile
+from paretoscope.drawing.front import communities
+from paretoscope.drawing.levels import named_levels
 from paretoscope.writing.names import file_stem
 from paretoscope.writing.tables import csv_bytes
 from paretoscope_explorer.components.html import Html, macros
@@ -16,7 +18,7 @@ from paretoscope_explorer.state import watched
 from paretoscope_explorer.views.communities.inspection import Inspection, InspectionSection, InspectionView
 
 PAGE = 50
-HIGH_FIRST = ("size", "density", "share")
+HIGH_FIRST = ("size", "density", "supported", "share")
 """The other columns sort upwards at the first click."""
 
 
@@ -38,6 +40,10 @@ class PartitionChoice(InspectionView):
         names = self.state.workspace.names_of(solution)
         chosen = self.asked if self.asked in names else next(iter(names), "")
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
+        options |= {
+            name: f"{name}: {communities(each)}"
+            for name, each in named_levels(self.state.playback.levels).items()
+        }
         return macros("communities").partition(solution, options, chosen)
 
 

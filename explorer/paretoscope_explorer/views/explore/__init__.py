@@ -4,7 +4,7 @@ from panel.viewable import Viewable
 
 from paretoscope_explorer.components.html import Html, template
 from paretoscope_explorer.state import State
-from paretoscope_explorer.views.explore import front, pairs, partitions, side_by_side, transport
+from paretoscope_explorer.views.explore import front, levels, pairs, partitions, side_by_side, transport
 
 
 def build(state: State) -> Viewable:
@@ -18,9 +18,9 @@ def build(state: State) -> Viewable:
         suggestions=pairs.Suggestions(state),
         picks=front.PickChips(state, front_view.plot),
         front=front_view,
-        hypervolume=front.Hypervolume(state),
         notes=front.Notes(state),
         transport=transport.Transport(state),
         table=side_by_side.SideBySide(state),
+        **levels.Levels(state).parts,
         **partitions.Partitions(state).parts,
     ).stretched()

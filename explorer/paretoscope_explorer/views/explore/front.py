@@ -15,7 +15,6 @@ from paretoscope.settings import PRESETS
 from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.plots.front import FrontPlot
-from paretoscope_explorer.plots.hypervolume import HypervolumePlot
 from paretoscope_explorer.state import Pin, State, Tab
 from paretoscope_explorer.views.base import HtmlView
 
@@ -51,6 +50,8 @@ class Front(Viewer):
             self._seen = -1
         rows = [values_of(history[0].front), *playback.null_fronts]
         rows += [values_of(each) for each in (*workspace.overlays, list(workspace.marks.values())) if each]
+        if playback.result is not None:
+            rows.append(values_of(playback.result.levels))
         # The axes settle once, on whatever is known when the first generation is still on screen.
         fresh = self._seen < 0 or (playback.snapshot is history[0] and playback.playing)
         rows += [values_of(each.front) for each in history if fresh or each.generation > self._seen]
@@ -64,7 +65,7 @@ class Front(Viewer):
         glides = playback.frame_seconds >= SHORTEST_GLIDING_FRAME_SECONDS
         seconds = GLIDE_SHARE * playback.frame_seconds if playback.playing else STEP_GLIDE_SECONDS
         self.plot.show_generation(playback.snapshot, playback.max_min, seconds if glides else 0)
-        self.plot.show_marks(self._state.workspace.marks, named=not playback.playing)
+        self.plot.show_marks(self._state.workspace.marks, not playback.playing, playback.levels)
 
     def _draw_backdrop(self) -> None:
         self.plot.show_backdrop(self._state.playback.null_fronts, self._state.workspace.overlays)
@@ -105,17 +106,6 @@ class PickChips(HtmlView):
         ready = marks.keys() | ({"recommended"} if playback.result else set())
         chosen = {key for key, each in marks.items() if playback.selected and each.id == playback.selected.id}
         return macros("explore_front").picks(MARKS, ready, set() if playback.animating else chosen)
-
-
-class Hypervolume(Viewer):
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self._plot = plot = HypervolumePlot("Hypervolume by generation")
-        state.on(lambda: plot.show_history(state.playback.history), "history", tab=Tab.EXPLORE)
-        state.on(lambda: plot.show_generation(state.playback.snapshot), "snapshot", tab=Tab.EXPLORE)
-
-    def __panel__(self) -> Viewable:
-        return self._plot.pane
 
 
 class Notes(HtmlView):

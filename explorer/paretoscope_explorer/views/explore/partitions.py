@@ -8,6 +8,7 @@ from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import confidence_of
 from paretoscope.drawing.colours import differing_nodes
 from paretoscope.drawing.front import communities
+from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.network import FAINT, is_ringed
 from paretoscope.drawing.styles import MARKS
 from paretoscope.search.solution import Solution
@@ -16,6 +17,7 @@ from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State, Tab, watched
 from paretoscope_explorer.views.base import Section
+from paretoscope_explorer.views.explore.support import SupportColours
 
 REPAINT_SECONDS = 0.4
 
@@ -34,6 +36,7 @@ class Partitions(Section):
         self._headings = Html("", self.handle), Html("", self.handle)
         self._notice = Html()
         self._resume = 0.0
+        self._colours = SupportColours(state, self.ask_for_redraw)
         self._judged: tuple[Solution | None, Floats | None] = None, None
         self._painted: dict[NetworkPlot, tuple[object, ...]] = {}
         self.parts = {
@@ -95,9 +98,16 @@ class Partitions(Section):
             plot.mark(marked if ringed else marked[:0])
 
         pieces = macros("explore_partitions")
-        names = [MARKS["max-modularity"].label] if playback.animating else workspace.names_of(selected)
-        title = names[0] if names else "Selected point"
-        self._headings[0].show(pieces.selected(title, selected and communities(selected), self.fade_doubtful))
+        title, level = self._names(selected)
+        self._headings[0].show(
+            pieces.selected(
+                title,
+                selected and communities(selected),
+                level,
+                self.fade_doubtful,
+                selected and self._colours.of(selected),
+            )
+        )
         self._headings[1].show(
             pieces.choice(
                 choice and communities(choice),
@@ -105,8 +115,31 @@ class Partitions(Section):
                 self.mark_differences,
                 ringed,
                 workspace.file_coordinates if workspace.network.coordinates is not None else None,
+                choice and self._colours.of(choice),
+                self._why_worse(),
             )
         )
+
+    def _names(self, selected: Solution | None) -> tuple[str, str]:
+        """A title for the selected partition, and which level it is if the title does not say."""
+        playback = self.state.playback
+        names = (
+            [MARKS["max-modularity"].label] if playback.animating else self.state.workspace.names_of(selected)
+        )
+        levels = named_levels(playback.levels)
+        level = next((f"{name} of {len(levels)}" for name in names if name in levels), "")
+        if not names:
+            return "Selected point", ""
+        return (level, "") if names[0] in levels else (names[0], level.lower())
+
+    def _why_worse(self) -> str:
+        """Empty unless the Max-Min choice is worse than chance."""
+        choice = self.state.playback.max_min
+        if choice is None or not choice.worse_than_chance or self.state.playback.playing:
+            return ""
+        if choice.beats_chance.any():
+            return "This rule’s distance has no sign, so it may choose where the network does worst."
+        return "No point of this front beats chance."
 
     def _confidence(self) -> Floats | None:
         """The recommended pick comes with its own. Any other's is worked out when fading asks for it."""
@@ -128,11 +161,12 @@ class Partitions(Section):
     def _paint(
         self, plot: NetworkPlot, solution: Solution | None, opacity: Floats | None, confidence: Floats | None
     ) -> None:
-        colouring = None if solution is None else self.state.workspace.colouring(solution)
+        colouring = None if solution is None else self._colours.of(solution)
         look = self.state.workspace.positions, colouring, opacity, confidence
         if any(new is not old for new, old in zip(look, self._painted.get(plot, [0] * 4), strict=True)):
             self._painted[plot] = look
-            plot.paint(colouring, opacity=opacity, confidence=confidence)
+            runners_up = None if confidence is None else self.state.playback.runners_up
+            plot.paint(colouring, opacity=opacity, confidence=confidence, runners_up=runners_up)
 
     def _show_progress(self) -> None:
         workspace, pieces = self.state.workspace, macros("explore_partitions")
