@@ -38,11 +38,14 @@ def lfr_suite(name, seeds):
 
 
 def labelled_networks(folder):
-    """NAME.edges beside NAME.labels, whose line i is node i's group."""
+    """NAME.edges beside NAME.labels, whose line i is node i's group. A third column is a weight."""
     for path in sorted(Path(folder).glob("*.edges")):
-        edges = np.loadtxt(path, int)
+        edges = np.loadtxt(path)
+        weights = edges[:, 2] if edges.shape[1] > 2 else None
         groups = pd.DataFrame({"group": np.loadtxt(path.with_suffix(".labels"), int)})
-        yield build_network(range(len(groups)), edges[:, 0], edges[:, 1], attributes=groups, name=path.stem)
+        yield build_network(
+            range(len(groups)), *edges[:, :2].T.astype(int), weights, attributes=groups, name=path.stem
+        )
 
 
 def random_networks(count, seed, sizes=(50, 5000)):
@@ -84,7 +87,10 @@ def rightly_placed(labels, truth):
 
 
 def to_networkx(network):
-    return nx.Graph(zip(network.sources.tolist(), network.targets.tolist(), strict=True))
+    ends = network.sources.tolist(), network.targets.tolist()
+    if network.weights is None:
+        return nx.Graph(zip(*ends, strict=True))
+    return nx.Graph(zip(*ends, ({"weight": each} for each in network.weights.tolist()), strict=True))
 
 
 def run_detector(name, graph, seed):

@@ -80,7 +80,7 @@ LEAST_EXCESS = 1.02
 HOPELESS_EXCESS, CLEAR_EXCESS, FAR_EXCESS = 1.01, 1.15, 1.25
 MISSED_SHARE = 1 / 3
 """An answer with less than this share of the probe's modularity misses the communities."""
-TRIANGLE_WALKS = 100_000
+TRIANGLE_WALKS = 300_000
 TRIANGLE_WORTH = (0.4, 3.4)
 """The modularity that a unit of surplus triangles buys: this much, plus so many times that of the nulls."""
 STABLE = 0.7
@@ -90,3 +90,5 @@ STABLE = 0.7
 TIGHT_QUANTILE, TIGHTNESS_MARGIN = 0.95, 1.3
 MOST_COMMUNITY_SHARE = 0.8
 FAR_TIGHTER = 5
+LONE_TIGHTNESS = 1.5
+"""For a community in a network with no others. Very uneven weights take noise a little above 1."""

@@ -5,7 +5,7 @@ from scipy.special import gammaln, rel_entr
 
 from paretoscope.arrays import Floats, Labels
 from paretoscope.choosing import budgets
-from paretoscope.choosing.blockmodel import count_blocks
+from paretoscope.choosing.blockmodel import Blocks, count_blocks
 from paretoscope.choosing.fitting import lenient_costs
 from paretoscope.network.graph import Graph
 
@@ -15,18 +15,24 @@ def tightness(graph: Graph, labels: Labels, odds: float = 1.0) -> Floats:
 
     Both are in nats. Above 1, the chance that a random network has any such set is below 1 in `odds`.
     """
-    sizes = np.bincount(labels)
-    choices = gammaln(graph.n_nodes + 1) - gammaln(sizes + 1) - gammaln(graph.n_nodes - sizes + 1)
-    choices = np.maximum(choices + np.log(odds), 1)
-    views = [graph, graph.unweighted] if len(graph.weights) else [graph]
-    ratios = np.max([_surprise(view, labels, choices) for view in views], axis=0) / choices
+    links = count_blocks(graph.unweighted, labels)
+    choices = np.maximum(_log_choices(graph.n_nodes, links.sizes) + np.log(odds), 1)
+    surprise = _surprise(graph.unweighted, links, choices)
+    if len(graph.weights):
+        # However huge, weights can tell no more than that the inner edges are the heaviest of all.
+        most = surprise + _log_choices(graph.n_edges, links.inners / 2)
+        surprise = _surprise(graph, count_blocks(graph, labels), choices).clip(surprise, most)
     # A community of nearly all the nodes is only what the others leave over.
-    return np.where(sizes > budgets.MOST_COMMUNITY_SHARE * graph.n_nodes, 0, ratios)
+    return np.where(links.sizes > budgets.MOST_COMMUNITY_SHARE * graph.n_nodes, 0, surprise / choices)
 
 
-def _surprise(graph: Graph, labels: Labels, choices: Floats) -> Floats:
+def _log_choices(total: int, chosen: Floats) -> Floats:
+    return gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)
+
+
+def _surprise(graph: Graph, blocks: Blocks, choices: Floats) -> Floats:
     """In nats, how unlikely each community's inner, leaving and other edges are, given the degrees."""
-    _, volumes, inners = count_blocks(graph, labels)
+    _, volumes, inners = blocks
     evidence = lenient_costs(graph).evidence
 
     def among(totals: Floats) -> Floats:

@@ -61,6 +61,6 @@ def closed_walks(graph: Graph, volumes: Floats, loops: Floats, walks: int, seed:
         for entry in range(indptr[node], indptr[node + 1]):
             marks[indices[entry]] = 0
         drawn += 1
-        if spent > 4 * walks:
+        if spent > 2 * walks:
             break
     return squares, cubes + sampled * n_nodes / drawn

@@ -55,7 +55,8 @@ class Evidence:
             return tightness(graph, solution.labels) > min(budgets.TIGHTNESS_MARGIN * self.tightness, 1)
         # Then the odds must be long, and the edges that triangles tie together count as one.
         clump = 1 + self.triangles * graph.n_edges / graph.n_nodes
-        return tightness(graph, solution.labels, graph.n_nodes / budgets.SIGNIFICANCE) > clump
+        odds = graph.n_nodes / budgets.SIGNIFICANCE
+        return tightness(graph, solution.labels, odds) > budgets.LONE_TIGHTNESS * clump
 
 
 class Finding(StrEnum):
