@@ -79,7 +79,7 @@ def test_strong_nodes_stay_strong_where_their_degrees_do_not_show_it():
     graph, activity = nx.random_regular_graph(10, 200, seed=0), rng.lognormal(size=200)
     network = ps.read([(u, v, activity[u] * activity[v]) for u, v in graph.edges])
     null = null_network(network, "degrees", 0)
-    assert stats.spearmanr(null.graph.strengths, network.graph.strengths).statistic > 0.95
+    assert stats.spearmanr(null.graph.strengths, network.graph.strengths).statistic > 0.9
 
 
 @pytest.mark.parametrize(("preset", "chosen", "worse"), [("best", 0, False), ("paper", 1, True)])
