@@ -25,6 +25,24 @@ export function render({ model, el, view }) {
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, window.paretoscopeStyle]
   el.classList.add("html")
 
+  // The browser keeps the focus inside a modal dialog, and it goes back to where it was.
+  let opener = null
+  const showModal = () => {
+    const dialog = el.querySelector("dialog[data-modal]")
+    if (!dialog) {
+      opener?.focus()
+      opener = null
+    } else if (dialog.isConnected && !dialog.matches(":modal")) {
+      opener = document.activeElement
+      while (opener.shadowRoot?.activeElement) opener = opener.shadowRoot.activeElement
+      dialog.open = false
+      dialog.showModal()
+      dialog.oncancel = () => model.send_msg([dialog.dataset.modal])
+    }
+    // A button that had the focus may just have gone.
+    if (dialog && !dialog.contains(root.activeElement)) dialog.querySelector("[autofocus]")?.focus()
+  }
+
   // Bokeh misses a plot's change of size unless its parent's size changes too.
   const stale = ({ layout, bbox }) => layout && (layout.bbox.width !== bbox.width || layout.bbox.height !== bbox.height)
   const sizes = new ResizeObserver(() => view.child_views.some(stale) && view.compute_layout())
@@ -36,6 +54,7 @@ export function render({ model, el, view }) {
       const slot = el.querySelector(`[data-slot="${model.slots[index]}"]`)
       if (slot && part.parentNode !== slot) sizes.observe(slot.appendChild(part))
     })
+    showModal()
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
     const address = el.querySelector("[data-address]")?.dataset.address
     if (address) history.replaceState(null, "", address)

@@ -15,6 +15,7 @@ from paretoscope.studies.study import Study
 from paretoscope_explorer.state import Tab
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.plan import MAX_CONTESTANTS, Plan
+from tests.comparison.test_doubts import JMETAL, as_file
 
 PLOT = "Quantile-quantile plot"
 MARKUP, TEX = "<img src=x onerror=console.error(1)>", "$$\\frac{a}$$ {x}"
@@ -110,8 +111,88 @@ def test_uploaded_runs_are_ranked_and_their_names_stay_text(app, tmp_path):
     picker.set_input_files(
         {"name": "bad.csv", "mimeType": "text/csv", "buffer": b"algorithm,value\na,1\nb,high"}
     )
-    expect(page.get_by_role("alert")).to_contain_text("line 3")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("line 3")
+    page.keyboard.press("Escape")
+    expect(dialog).to_have_count(0)
     expect(sentence).to_contain_text(f"{MARKUP} ranks first on convergence")
+
+    # By keyboard alone, on a tablet.
+    page.set_viewport_size({"width": 768, "height": 1024})
+    picker.set_input_files({"name": "j.csv", "mimeType": "text/csv", "buffer": as_file(JMETAL).data})
+    expect(dialog.get_by_role("button", name="HV, higher is better")).to_be_focused()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(dialog).to_contain_text("good ranks first on IGD")
+    dialog.get_by_label("The part of ExecutionId").press("Home")
+    expect(dialog.locator("th.played")).to_have_count(3)
+    dialog.get_by_role("button", name="Rank").press("Enter")
+    expect(sentence).to_contain_text("good ranks first on IGD (lower is better)")
+    expect(page.locator(".compare-columns")).to_contain_text("Not usedExecutionId")
+    assert page.locator(".compare").evaluate("tab => tab.scrollWidth <= tab.clientWidth")
+
+
+def test_a_chosen_direction_stays_and_nothing_is_replaced_until_accepted(state, settle):
+    state.tab, contest = Tab.COMPARE, Contest(state)
+
+    def label_after(action, *arguments):
+        action(*arguments)
+        settle()
+        return contest.findings.quality.label
+
+    runs = as_file(RUNS.assign(error=RUNS["value"], accuracy=-RUNS["value"]))
+    assert label_after(contest.open_runs, runs) == "value, higher is better"
+    assert label_after(contest.choose_measure, "error") == "error, lower is better"
+    assert label_after(contest.choose_measure, "accuracy") == "accuracy, higher is better"
+    workbook = Upload("comparison.xlsx", contest.findings.workbook())
+    assert label_after(contest.choose_direction, False) == "accuracy, lower is better"
+    assert label_after(contest.choose_measure, "value") == "value, lower is better"
+    assert label_after(contest.open_runs, as_file(RUNS)) == "value, lower is better"
+    assert label_after(contest.open_runs, workbook) == "accuracy, higher is better"
+
+    assert label_after(contest.open_runs, as_file(JMETAL)) == "accuracy, higher is better"
+    assert len(contest.draft.error.readings) == 3
+    contest.revise(lambda draft: draft.changed(draft.error.readings[0].options))
+    assert (
+        label_after(contest.revise, lambda draft: draft.assigning("Problem", None))
+        == "accuracy, higher is better"
+    )
+    assert contest.draft.columns.unused == ("Problem",)
+    assert label_after(contest.accept, contest.draft) == "HV, higher is better"
+
+
+def test_no_old_ranking_passes_for_current_and_no_error_outlives_its_cause(state, settle):
+    graph = nx.karate_club_graph()
+    nx.set_node_attributes(graph, {node: "abc"[node % 3] for node in graph}, "team")
+    state.workspace.network, state.tab = ps.read(graph), Tab.COMPARE
+    contest = Contest(state)
+    contest.change_plan(chosen=frozenset({1, 3}), seeds=2)
+    settle()
+    plan, (likeliest, other) = contest.plan, state.workspace.network.known_groups
+    for changes in ({"groups": other}, {"chosen": frozenset({1, 2})}, {"seeds": 3}, {"sweep": True}):
+        contest.change_plan(**changes)
+        assert contest.outdated
+        contest.adopt(replace(plan, groups=likeliest))
+        assert not contest.outdated
+
+    contest.change_plan(chosen=frozenset({1}))
+    contest.start()
+    settle()
+    assert contest.outdated and "at least two" in contest.error
+    contest.change_plan(chosen=frozenset({1, 3}), groups=other)
+    assert not contest.error
+    contest.type_seeds("500")
+    contest.start()
+    assert not contest.running
+    contest.type_seeds("2")
+    contest.start()
+    settle()
+    assert not contest.outdated and set(contest.results.runs["groups"]) == {other}
+
+    state.workspace.network = ps.read(nx.path_graph(9))
+    assert contest.outdated
+    settle()
+    assert not contest.outdated and contest.findings.measure == "modularity"
 
 
 def test_hours_of_work_wait_for_consent_and_long_work_for_a_click(state, settle):
@@ -136,12 +217,14 @@ def test_a_studys_workbook_can_be_uploaded_again(state, settle):
     contest.change_plan(seeds=3)
     contest.start()
     settle()
+    contest.choose_measure("seconds")
+    settle()
     studied = contest.findings
     contest.open_runs(Upload("comparison.xlsx", studied.workbook()))
     settle()
     assert contest.findings is not studied
     pd.testing.assert_frame_equal(contest.findings.quality.table, studied.quality.table)
-    assert contest.findings.quality.runs.has_steps
+    assert contest.findings.quality.label == "time, lower is better"
 
 
 def test_added_contestants_are_limited_and_unchosen_ones_make_room():

@@ -47,7 +47,7 @@ def test_the_ranking_comes_from_pairwise_shares_over_all_problems():
     assert found.matrix.loc["a"].tolist()[1:] == [3 / 4, 1]
     assert found.scores.tolist() == [7 / 8, 5 / 8, 0]
     assert found.table.loc["a", ["dominates", "partial", "tied", "dominated"]].tolist() == [3, 1, 0, 0]
-    assert found.explanation.startswith("a ranks first on value: it takes 88%")
+    assert found.explanation.startswith("a ranks first on value (higher is better): it takes 88%")
     assert compare(runs, higher_is_better=False).ranking == ["c", "b", "a"]
     assert [(duel.competitor, duel.problem) for duel in found.one_to_many("b", "q")] == [
         ("a", "q"),
@@ -126,6 +126,15 @@ def test_the_tests_are_scipys(size):
     assert wilcoxon(tied, np.zeros(size), True, True).p == pytest.approx(stats.wilcoxon(tied).pvalue)
 
 
+def test_the_rank_sum_test_is_exact_with_ties():
+    assert wilcoxon(np.ones(3), np.full(3, 0.9), False, True).p == pytest.approx(0.1)
+    rng = np.random.default_rng(0)
+    for _ in range(20):
+        one, other = (rng.integers(3, size=rng.integers(2, 7)).astype(float) for _ in "ab")
+        listed = stats.mannwhitneyu(one, other, method=stats.PermutationMethod(np.inf))
+        assert wilcoxon(one, other, False, True).p == pytest.approx(listed.pvalue)
+
+
 def test_holms_correction():
     corrected = holm([Wilcoxon("signed-rank", 1, p, p) for p in (0.04, 0.01, 0.03, 0.005)])
     assert [test.p for test in corrected] == pytest.approx([0.06, 0.03, 0.06, 0.02])
@@ -184,11 +193,11 @@ GOOD = table(a=[1, 2], b=[3, 4])
         (GOOD.drop(columns="value"), "no column 'value'"),
         (GOOD.iloc[:0], "no runs"),
         (GOOD.iloc[:2], "two algorithms"),
-        (GOOD.assign(run=0), "Row 1 repeats"),
-        (GOOD.assign(value=[1, 2, "high", 4]), "Row 2 has 'high'"),
-        (GOOD.assign(value=[1, 2, np.inf, 4]), "Row 2 ends a run on an infinite"),
-        (GOOD.assign(problem=["p", None, "p", "p"]), "Row 1 has no problem"),
-        (GOOD.assign(step=[1, 1, -1, 1]), "Row 2 needs a finite step"),
+        (GOOD.assign(run=0), "row 1, the algorithm, problem and run repeat"),
+        (GOOD.assign(value=[1, 2, "high", 4]), "row 2, column value, 'high'"),
+        (GOOD.assign(value=[1, 2, np.inf, 4]), "row 2, the run ends on an infinite"),
+        (GOOD.assign(problem=["p", None, "p", "p"]), "row 1, there is no problem"),
+        (GOOD.assign(step=[1, 1, -1, 1]), "row 2, step must be a finite"),
         (GOOD.assign(Value=1), "two columns"),
         (pd.DataFrame({"algorithm": range(101), "value": 1}), "too many algorithms"),
         ([1, 2], "pandas table"),

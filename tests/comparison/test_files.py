@@ -46,9 +46,9 @@ def test_files_as_people_save_them(data):
         ("source,target\na,b\n", "no column 'algorithm', only source and target"),
         (CLEAN.replace("0.5", "high"), "line 4, column value, 'high'"),
         (CLEAN.replace("0.5", "0,5"), "line 4, there are 5 cells"),
-        (CLEAN.replace("0.5", "inf"), "Line 4 ends a run on an infinite"),
+        (CLEAN.replace("0.5", "inf"), "line 4, the run ends on an infinite"),
         (CLEAN.replace("Dé", "dé", 1), "'dé' in line 4 and 'Dé' in line 5"),
-        (CLEAN + "Total,,,9\n", "Line 6 has no problem"),
+        (CLEAN + "Total,,,9\n", "line 6, there is no problem"),
         ("algorithm;value\na;1.234\nb;2\n", "decimal mark"),
     ],
 )

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 
 from paretoscope.arrays import Floats
+from paretoscope.comparison.columns import Columns
 from paretoscope.comparison.convergence import efforts
 from paretoscope.comparison.dominance import dominance
 from paretoscope.comparison.duel import Duel, Name
+from paretoscope.comparison.measures import direction
 from paretoscope.comparison.runs import Runs
 from paretoscope.comparison.significance import ALPHA, Wilcoxon, holm, least_p, wilcoxon
 from paretoscope.errors import InputError
@@ -55,8 +57,17 @@ class Comparison:
     def label(self) -> str:
         """What is compared, and which way is better."""
         if self.aspect == "convergence":
-            return f"{self.runs.effort} to reach common levels of {self.runs.measure}, lower is better"
-        return f"{self.runs.measure}, {'higher' if self.higher_is_better else 'lower'} is better"
+            return f"{self.runs.effort} to reach common {self._goal}, lower is better"
+        return self.runs.label
+
+    @property
+    def _goal(self) -> str:
+        return f"{'high' if self.runs.higher_is_better else 'low'} levels of {self.runs.measure}"
+
+    @property
+    def columns(self) -> Columns:
+        """Which columns of the table were used for what, and which were not."""
+        return self.runs.columns
 
     def one_to_one(self, actor: Name, competitor: Name, problem: Name = None) -> Duel:
         """Two algorithms on one problem, which may be left out if they share only one."""
@@ -144,7 +155,7 @@ class Comparison:
 
     def all_duels(self) -> pd.DataFrame:
         """The `duels` of every aspect in one table."""
-        tables = {each.aspect: each.duels for each in self.aspects}
+        tables = {each.aspect: each.duels.assign(measure=each.label) for each in self.aspects}
         return pd.concat(tables, names=["aspect"]).reset_index(level=0).reset_index(drop=True)
 
     @property
@@ -152,7 +163,9 @@ class Comparison:
         """Who ranks first and why, in plain words."""
         scores, ranking = self.scores, self.ranking
         leaders = [name for name in ranking if scores.loc[name] == scores.iloc[0]]
-        aspect = self.runs.measure if self.aspect == "quality" else "convergence"
+        aspect = f"{self.runs.measure} ({direction(self.higher_is_better)})"
+        if self.aspect == "convergence":
+            aspect = f"convergence (least {self.runs.effort} to reach {self._goal})"
         problems = len(self.problems)
         where = f" over {problems:,} problems" if problems > 1 else ""
         if len(leaders) == len(ranking):

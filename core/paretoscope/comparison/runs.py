@@ -1,15 +1,20 @@
 """A table of runs, checked and grouped into a sample for each algorithm and problem."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from paretoscope.arrays import Floats
+from paretoscope.comparison.columns import Columns
 from paretoscope.comparison.convergence import Trace
-from paretoscope.errors import InputError
+from paretoscope.comparison.measures import direction
+from paretoscope.errors import InputError, Reading
 from paretoscope.text import counted, listed
 
 MAX_ALGORITHMS = 100
@@ -55,51 +60,108 @@ class Runs:
     effort: str | None
     """The name of the step column."""
     notes: tuple[str, ...]
+    columns: Columns
+    rows: pd.DataFrame
+    """Those that were used, with a column for each part that is played."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.measure}, {direction(self.higher_is_better)}"
+
+    def table(self) -> pd.DataFrame:
+        """The rows, under headings that state the measure and its direction, so that they rank alike."""
+        step = "step" if self.effort == "step" else f"step ({self.effort})"
+        return self.rows.rename(columns={"value": self.label, "step": step})
 
     @property
     def has_steps(self) -> bool:
         return self.effort is not None
 
 
-def group_runs(table: pd.DataFrame, columns: Mapping[str, Hashable], higher_is_better: bool) -> Runs:
-    """Check a table and sort its rows into runs. Messages name a row by the table's index."""
-    rows = pd.DataFrame({role: table[column].array for role, column in columns.items()}, table.index)
+class BadRows:
+    """Rows that cannot be used: an error that names the first, or else left out and counted."""
+
+    def __init__(self, skip: bool = False) -> None:
+        self._skip = skip
+        self._count, self._first = 0, ""
+
+    def without(self, rows: pd.DataFrame, faulty: ArrayLike, fault: str) -> pd.DataFrame:
+        """`fault` describes the first faulty row, which is named by the table's index."""
+        faulty = np.asarray(faulty, bool)
+        if not faulty.any():
+            return rows
+        place = f"{rows.index.name or 'row'} {rows.index[faulty.argmax()]}"
+        if not self._skip:
+            skipping = Reading(
+                f"Skip {counted(faulty.sum(), 'such row')}, and any other bad one", {"skip_bad_rows": True}
+            )
+            raise InputError(f"In {place}, {fault}", [skipping])
+        self._count, self._first = self._count + int(faulty.sum()), self._first or place
+        return rows[~faulty]
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"Skipped: {counted(self._count, 'bad row')}, such as {self._first}."] * bool(self._count)
+
+
+def group_runs(
+    table: pd.DataFrame, columns: Columns, measure: str, higher_is_better: bool, bad_rows: BadRows
+) -> Runs:
+    """Check a table and sort its rows into runs."""
+    roles = {role: headings for role, headings in columns.roles.items() if headings}
+    names = {role: listed(headings) for role, headings in roles.items()}
+    rows = pd.DataFrame({role: _joined(table, headings) for role, headings in roles.items()}, table.index)
     rows = rows[rows.notna().any(axis=1)]
     for role in rows.columns.intersection(["value", "step"]):
-        rows[role] = _numbers(rows[role], columns[role])
+        numbers = pd.to_numeric(rows[role], errors="coerce").astype(float)
+        words = numbers.isna() & rows[role].notna()
+        fault = f"column {names[role]}, {next(iter(rows[role][words]), None)!r} is not a number."
+        rows = bad_rows.without(rows.assign(**{role: numbers.array}), words, fault)
     for role in rows.columns.drop("value"):
-        _refuse(rows[role].isna() & rows["value"].notna(), f"has no {columns[role]}")
+        rows = bad_rows.without(
+            rows, rows[role].isna() & rows["value"].notna(), f"there is no {names[role]}."
+        )
     everyone = rows["algorithm"].dropna().unique().tolist()
     blank = int(rows["value"].isna().sum())
     rows = rows[rows["value"].notna()]
     if "step" in rows:
-        _refuse(~rows["step"].between(0, _LARGEST), f"needs a finite {columns['step']} of 0 or more")
-    _check_size(rows)
-    keys = rows.columns.drop("value").tolist()
+        fault = f"{names['step']} must be a finite number of 0 or more."
+        rows = bad_rows.without(rows, ~rows["step"].between(0, _LARGEST), fault)
     if "run" in rows or "step" in rows:
+        keys = rows.columns.drop("value").tolist()
         advice = "Number the runs apart" + ("." if "step" in rows else ", or add a step column.")
-        _refuse(rows.duplicated(keys), f"repeats the {listed(keys)} of an earlier row", advice)
+        fault = f"the {listed(keys)} repeat an earlier row. {advice}"
+        rows = bad_rows.without(rows, rows.duplicated(keys), fault)
+    rows = bad_rows.without(rows, _endless(rows), "the run ends on an infinite value. Give it a finite one.")
+    _check_size(rows)
     return Runs(
         _samples(rows, 1.0 if higher_is_better else -1.0),
         everyone,
         bool(higher_is_better),
-        str(columns["value"]).strip(),
-        str(columns["step"]).strip() if "step" in rows else None,
-        (f"Left out: {counted(blank, 'row')} with no value.",) if blank else (),
+        measure,
+        re.sub(r"(?s)^step \((.+)\)$", r"\1", names["step"].strip()) if "step" in rows else None,
+        (*[f"Left out: {counted(blank, 'row')} with no value."] * bool(blank), *bad_rows.notes),
+        columns,
+        rows,
     )
 
 
-def _refuse(faulty: pd.Series, fault: str, advice: str = "") -> None:
-    if faulty.any():
-        where = f"{str(faulty.index.name or 'row').capitalize()} {faulty.index[faulty.to_numpy().argmax()]}"
-        raise InputError(f"{where} {fault}. {advice}".strip())
+def _joined(table: pd.DataFrame, headings: tuple[Hashable, ...]) -> Any:
+    """Several columns make names such as 'sphere, dimension 30'."""
+    names = table[headings[0]]
+    for heading in headings[1:]:
+        names = names.astype("str") + (f", {heading} " + table[heading].astype("str")).fillna("").array
+    return names.array
 
 
-def _numbers(cells: pd.Series, heading: Hashable) -> pd.Series:
-    numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    if (faulty := numbers.isna() & cells.notna()).any():
-        _refuse(faulty, f"has {cells[faulty].iloc[0]!r} for {heading}, which is not a number")
-    return numbers
+def _endless(rows: pd.DataFrame) -> ArrayLike:
+    """The rows of each run that ends on an infinite value."""
+    infinite = rows["value"].abs() > _LARGEST
+    if "step" not in rows or not infinite.any():
+        return infinite
+    ordered = rows.assign(value=infinite.array).reset_index(drop=True).sort_values("step")
+    by_run = ordered.groupby(rows.columns.drop(["value", "step"]).tolist(), sort=False)
+    return by_run["value"].transform("last").sort_index()
 
 
 def _check_size(rows: pd.DataFrame) -> None:
@@ -133,9 +195,6 @@ def _samples(rows: pd.DataFrame, sign: float) -> dict[Hashable, dict[Hashable, S
     steps, values = steps[order], rows["value"].iloc[order]
     changes = np.diff(keys, axis=0, append=-1) != 0
     last_of_run = changes.any(axis=1)
-    _refuse(
-        (values.abs() > _LARGEST) & last_of_run, "ends a run on an infinite value", "Give it a finite one."
-    )
     bounds = np.flatnonzero(last_of_run) + 1
     run_steps, histories = np.split(steps, bounds), np.split(values.to_numpy(), bounds)
     run_keys = keys[last_of_run]

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from paretoscope.arrays import Floats
+from paretoscope.arrays import Floats, Integers
 from paretoscope.comparison.dominance import ROUNDING
 
 ALPHA = 0.05
 _MOST_ENUMERATED = 13  # Up to here SciPy counts all sign patterns when differences are tied or zero.
+_MOST_COUNTED = 800  # The smaller sample times both: 20 runs against 20, or 8 against 92.
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,27 @@ def _signed_rank(differences: Floats) -> tuple[float, float]:
 def _rank_sum(actor: Floats, competitor: Floats) -> tuple[float, float]:
     from scipy import stats
 
-    if np.ptp(np.concatenate([actor, competitor])) == 0:
+    pooled = np.concatenate([actor, competitor])
+    if np.ptp(pooled) == 0:
         return 0.0, 1.0
     found = stats.mannwhitneyu(actor, competitor)
-    return float(found.statistic - len(actor) * len(competitor) / 2), float(found.pvalue)
+    excess = float(found.statistic - len(actor) * len(competitor) / 2)
+    fewer, total = min(len(actor), len(competitor)), len(pooled)
+    if len(np.unique(pooled)) < total and fewer * total <= _MOST_COUNTED:
+        ranks = stats.rankdata(np.concatenate(sorted([actor, competitor], key=len)))
+        return excess, _exact_rank_sum((2 * ranks).astype(int), fewer)
+    return excess, max(float(found.pvalue), 2 / math.comb(total, fewer))
+
+
+def _exact_rank_sum(ranks: Integers, size: int) -> float:
+    """Twice the share of all choices of `size` ranks whose sum is as extreme as that of the first ones.
+
+    With ties SciPy has only the normal approximation, which calls three runs against three significant, or a
+    permutation test, which lists every choice. This counts them by their sums.
+    """
+    ways = np.zeros((size + 1, size * ranks.max() + 1))
+    ways[0, 0] = 1
+    for rank in ranks:
+        ways[1:, rank:] += ways[:-1, :-rank].copy()
+    sums, seen = ways[size], ranks[:size].sum()
+    return min(1.0, float(2 * min(sums[: seen + 1].sum(), sums[seen:].sum()) / sums.sum()))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from paretoscope.comparison.columns import Columns
 from paretoscope.comparison.ranking import Comparison
-from paretoscope.comparison.runs import group_runs
+from paretoscope.comparison.runs import BadRows, group_runs
 from paretoscope.errors import InputError
 from paretoscope.studies.contestants import Contestant
 from paretoscope.studies.problems import Problem
@@ -90,8 +91,11 @@ class Results:
             table = self.runs[[*_KEYS, measure]]
         else:
             table = self.traces[[*_KEYS, step, measure]].drop_duplicates([*_KEYS, step], keep="last").dropna()
-        columns = {key: key for key in _KEYS} | {"value": name} | ({} if step is None else {"step": step})
-        runs = group_runs(table.rename(columns={measure: name}), columns, measure != "seconds")
+        roles = {key: (key,) for key in _KEYS} | {
+            "value": (measure,),
+            "step": () if step is None else (step,),
+        }
+        runs = group_runs(table, Columns(roles), name, measure != "seconds", BadRows())
         notes = [f"Left out: {counted(len(self.failed), 'failed run')}."] * bool(self.failed)
         if uncounted := sorted(set(self.runs["algorithm"]) - set(table["algorithm"])):
             notes.append(f"Left out, for want of {step} or of {name}: {listed(uncounted)}.")

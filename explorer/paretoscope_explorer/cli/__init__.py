@@ -29,14 +29,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         if words[:1] == [name]:  # Only the chosen command pays for its imports.
             command = importlib.import_module(f"{__name__}.{name}")
             command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
+            subparser.set_defaults(command=command.run)
     arguments = parser.parse_args(words)
 
     from paretoscope.errors import InputError
     from paretoscope_explorer.cli.process import Terminated, tell
 
     try:
-        arguments.run(arguments)
+        arguments.command(arguments)
     except InputError as error:
         from paretoscope.writing.command import as_flags
 

@@ -26,6 +26,7 @@ class Html(JSComponent):
     - `data-slot="name"` receives the child of that name.
     - `data-action="name:3"` sends the event `["name", "3"]` on a click, or on a key in its `data-shortcut`.
     - `data-change` and `data-input` on a field do likewise, and add its value. See `events.dispatch`.
+    - `data-modal="name"` on a `<dialog open>` makes it modal, and sends that event on Escape.
     - `data-key` keeps the focus when the element moves, and `data-reveal` scrolls it into view.
     - `data-address` goes to the address bar, and `data-theme` to the whole page.
     """

@@ -8,6 +8,7 @@ from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.state import State
 from paretoscope_explorer.views.compare import setup
 from paretoscope_explorer.views.compare.contest import Contest
+from paretoscope_explorer.views.compare.dialog import RunsDialog
 from paretoscope_explorer.views.compare.findings import Focus, Question, find
 from paretoscope_explorer.views.compare.outcome import Outcome
 from paretoscope_explorer.views.compare.plan import WARM_POOL
@@ -27,6 +28,7 @@ def build(state: State) -> Viewable:
         source=setup.SourceChoice(contest),
         form=setup.Form(contest),
         controls=setup.RunControls(contest),
+        dialog=RunsDialog(contest),
         progress=setup.StudyProgress(contest),
         **Outcome(contest).parts,
     ).stretched()

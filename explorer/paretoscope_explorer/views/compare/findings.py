@@ -1,36 +1,39 @@
 """From runs and the viewer's choices to all that the tab shows. It is made in the background."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import cycle
 
 from bokeh.models import Plot
 
-from paretoscope.comparison import compare
+from paretoscope.comparison import assign_columns, compare
+from paretoscope.comparison.doubts import value_columns
 from paretoscope.comparison.duel import Duel
 from paretoscope.comparison.files import RunsFile
+from paretoscope.comparison.measures import stated
 from paretoscope.comparison.ranking import Comparison
 from paretoscope.drawing.algorithms import mixing_plot, quantile_plot
 from paretoscope.drawing.colours import PALETTE
-from paretoscope.studies.results import ACCURACIES, MEASURES, Results, accuracy_by_mixing, check_measure
-from paretoscope.writing.tables import xlsx_bytes
+from paretoscope.errors import Options
+from paretoscope.studies.results import ACCURACIES, MEASURES, Results, accuracy_by_mixing
+from paretoscope.writing.rankings import comparison_bytes
 from paretoscope_explorer.plots.statistics import on_page
 
 
 @dataclass(frozen=True)
 class Question:
-    """What to rank. None leaves the choice to the runs."""
+    """What to rank."""
 
     runs: Results | RunsFile
-    measure: str | None = None
-    """A key of `MEASURES`, or a column of the file."""
-    higher_is_better: bool | None = None
+    options: Options = field(default_factory=dict)
+    """Those of `compare`. A study takes only `value`, which is a key of `MEASURES`."""
 
-    def measures(self) -> dict[str, str]:
-        """The choices for `measure`, with their names."""
+    def measures(self) -> dict[Hashable, str]:
+        """The choices for `value`, with their names."""
         if isinstance(self.runs, RunsFile):
-            return {column: column for column in [*self.runs.value_columns, self.runs.likeliest_value()]}
+            table = self.runs.sheet(self.options.get("sheet")).text
+            return {each: stated(each)[0] for each in value_columns(*assign_columns(table, self.options))}
         scored = any(problem.groups for problem in self.runs.problems)
         return {
             key: name[0].upper() + name[1:]
@@ -38,17 +41,11 @@ class Question:
             if scored or key not in ACCURACIES
         }
 
-    def chosen_measure(self) -> str:
-        if self.measure in self.measures():
-            return self.measure
-        if isinstance(self.runs, Results):
-            return check_measure(None, self.runs.problems)
-        return self.runs.likeliest_value()
-
     def answer(self) -> Comparison:
         if isinstance(self.runs, RunsFile):
-            return compare(self.runs, self.higher_is_better, value=self.chosen_measure())
-        return self.runs.compare(self.chosen_measure())
+            return compare(self.runs, **self.options)
+        wanted = self.options.get("value")
+        return self.runs.compare(wanted if wanted in self.measures() else None)
 
 
 @dataclass(frozen=True)
@@ -65,6 +62,7 @@ class Focus:
 @dataclass(frozen=True, eq=False)
 class Findings:
     question: Question
+    measures: Mapping[Hashable, str]
     quality: Comparison
     comparison: Comparison
     """The aspect in focus."""
@@ -77,18 +75,21 @@ class Findings:
     mixing: Plot | None
 
     @property
+    def measure(self) -> Hashable:
+        return self.quality.columns.roles["value"][0]
+
+    @property
     def caveat(self) -> str:
-        if isinstance(self.question.runs, Results) and self.question.chosen_measure() == "modularity":
+        if isinstance(self.question.runs, Results) and self.measure == "modularity":
             return "Modularity is not accuracy: it favours the algorithms that maximise it."
         return ""
 
     def workbook(self) -> bytes:
-        """The rankings and duels, and a study's runs. Uploading it gives the same comparison again."""
-        sheets = {f"Ranking by {each.aspect}": each.table.reset_index() for each in self.quality.aspects}
-        sheets["Duels"] = self.quality.all_duels()
+        """The rankings and duels, and the runs. Uploading it gives the same comparison again."""
         if isinstance(results := self.question.runs, Results):
-            sheets |= {"Traces": results.traces, "Runs": results.runs, "Failures": results.failures}
-        return xlsx_bytes(sheets)
+            tables = {"Traces": results.traces, "Runs": results.runs, "Failures": results.failures}
+            return comparison_bytes(self.quality, tables)
+        return comparison_bytes(self.quality)
 
 
 def find(question: Question, focus: Focus, known: Findings | None, roster: list[str], dark: bool) -> Findings:
@@ -102,7 +103,7 @@ def find(question: Question, focus: Focus, known: Findings | None, roster: list[
     colours = dict(zip(dict.fromkeys(names), cycle(PALETTE)))
     mixing = None
     if isinstance(runs, Results) and runs.runs["mixing"].notna().any():
-        measure = question.chosen_measure()
+        measure = str(quality.columns.roles["value"][0])
         measure = measure if measure in ACCURACIES else "ami"
         curves = partial(mixing_plot, accuracy_by_mixing(runs.runs, measure), colours, MEASURES[measure])
         mixing = on_page("Accuracy against mixing", curves(), dark, lambda frame: curves(frame.size))
@@ -110,7 +111,18 @@ def find(question: Question, focus: Focus, known: Findings | None, roster: list[
     draw = partial(quantile_plot, duels, colours, quantity)
     quantiles = on_page("Quantile-quantile plot", draw(dark=dark), dark, lambda frame: draw(frame.size))
     agreement = comparison.agreement_sentence
-    return Findings(question, quality, comparison, focus, duels, colours, agreement, quantiles, mixing)
+    return Findings(
+        question,
+        question.measures(),
+        quality,
+        comparison,
+        focus,
+        duels,
+        colours,
+        agreement,
+        quantiles,
+        mixing,
+    )
 
 
 def _settle(focus: Focus, comparison: Comparison) -> Focus:

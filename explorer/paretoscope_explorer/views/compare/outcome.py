@@ -23,6 +23,7 @@ class Outcome(ContestSection):
     def __init__(self, contest: Contest) -> None:
         super().__init__(contest)
         self._findings: Findings | None = None
+        self._filled: dict[str, Markup] = {}
         self._downloads = Downloads()
         self._texts = {
             name: Html("", self.handle)
@@ -35,7 +36,9 @@ class Outcome(ContestSection):
         places = {
             name: pn.Column(pane, sizing_mode="stretch_both", margin=0) for name, pane in self._plots.items()
         }
-        self._frame = Html(macros("compare").results(False, False, False), **self._texts, **places)
+        self._outdated = Html("", self.handle)
+        empty = macros("compare").results(False, False, False, False)
+        self._frame = Html(empty, outdated=self._outdated, **self._texts, **places)
         self.parts = {"results": self._frame, "downloads": self._downloads}
 
     @property
@@ -45,7 +48,7 @@ class Outcome(ContestSection):
         return self._findings
 
     def on_measure(self, place: int) -> None:
-        self.contest.ask(measure=item_at(self._shown.question.measures(), place), higher_is_better=None)
+        self.contest.choose_measure(item_at(self._shown.measures, place))
 
     def on_aspect(self, aspect: Literal["quality", "convergence"]) -> None:
         self.contest.look(convergence=aspect == "convergence")
@@ -61,33 +64,44 @@ class Outcome(ContestSection):
 
     def on_download(self) -> None:
         send = partial(self._downloads.send, "comparison.xlsx")
-        self.state.jobs.start("compare-download", once(self._shown.workbook), send, lane=LARGE)
+        self.state.jobs.start(
+            "compare-download", once(self._shown.workbook), send, on_error=self.contest.complain, lane=LARGE
+        )
+
+    def on_run(self) -> None:
+        self.contest.start()
 
     def on_sweep(self) -> None:
         self.contest.change_plan(sweep=True)
         self.contest.start()
 
     def redraw(self) -> None:
-        found = self.contest.findings
-        if found is not None and found is self._findings:
+        contest, found = self.contest, self.contest.findings
+        has_sweep = found is not None and found.mixing is not None
+        outdated = found is not None and contest.outdated
+        self._frame.show(macros("compare").results(found is not None, has_sweep, contest.uploading, outdated))
+        self._outdated.show(macros("compare").outdated(contest.on_its_way) if outdated else "")
+        is_new = found is not self._findings
+        if found is None:
+            self._filled = {"empty": macros("compare").empty(contest.uploading, contest.busy)}
+        elif is_new:
+            self._filled = _filled(found)
+        elif contest.busy:  # A menu would jump back until its choice had been answered.
             return
-        self._findings, empty = found, macros("compare").empty(self.contest.uploading, self.contest.busy)
-        filled = {"empty": empty} if found is None else _filled(found)
+        self._findings = found
         for name, view in self._texts.items():
-            view.show(filled.get(name, ""))
-        for name, pane in self._plots.items():
+            view.show(self._filled.get(name, ""))
+        for name, pane in self._plots.items() if is_new else ():
             # The browser keeps a replaced figure for a while, and names must be unique there.
             for model in [] if pane.object is None else pane.object.references():
                 model.name = None
             pane.object = getattr(found, name, None)
-        has_sweep = found is not None and found.mixing is not None
-        self._frame.show(macros("compare").results(found is not None, has_sweep, self.contest.uploading))
 
 
 def _filled(findings: Findings) -> dict[str, Markup]:
     pieces, comparison, focus = macros("compare"), findings.comparison, findings.focus
-    measures = findings.question.measures()
-    chosen = list(measures).index(findings.question.chosen_measure())
+    measures = findings.measures
+    chosen = list(measures).index(findings.measure)
     places = {name: place for place, name in enumerate(findings.quality.runs.algorithms)}
     numbers = {problem: number for number, problem in enumerate(comparison.runs.samples)}
     shared = dict.fromkeys(

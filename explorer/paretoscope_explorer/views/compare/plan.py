@@ -1,7 +1,7 @@
 """The study that a browser asks for, and the job that runs it. It can name no path and no scheduler."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -71,13 +71,22 @@ class Plan:
         roster = (*self.roster[:place], entrant, *self.roster[place + 1 :])
         return replace(self, roster=roster, chosen=self.chosen | {place})
 
+    def setup(self, network: Network | None) -> Hashable:
+        """Equal for two plans that make the same runs."""
+        network = network if self.loaded else None
+        groups = network and (self._groups_in(network) or next(iter(network.known_groups), None))
+        names = tuple(each.name for each in self.contestants)
+        return names, network, groups, self.files, self.sweep and self.sweep_nodes, self.seeds
+
+    def _groups_in(self, network: Network) -> str | None:
+        return self.groups if self.groups in network.known_groups else None
+
     def study(self, network: Network | None, journal: Journal) -> Study:
         if len(self.contestants) < 2:
             raise InputError("Choose at least two contestants.")
         problems: list[Problem] = [make_problem(each) for each in self.files]
         if self.loaded and network is not None:
-            groups = self.groups if self.groups in network.known_groups else None
-            problems.insert(0, make_problem(network, groups=groups))
+            problems.insert(0, make_problem(network, groups=self._groups_in(network)))
         if self.sweep:
             problems += lfr_sweep(n_nodes=self.sweep_nodes)
         if not problems:

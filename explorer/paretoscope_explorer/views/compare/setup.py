@@ -35,7 +35,7 @@ class Form(ContestView):
     """The contestant to add."""
 
     def __init__(self, contest: Contest) -> None:
-        complain = contest.state.complain
+        complain = contest.complain
         networks = FilePicker(
             contest.add_files, complain, label="Add files", hint="More networks to run on", multiple=True
         )
@@ -43,7 +43,10 @@ class Form(ContestView):
         super().__init__(contest, networks=networks, runs=runs)
 
     def on_direction(self, direction: Literal["higher", "lower"]) -> None:
-        self.contest.ask(higher_is_better=direction == "higher")
+        self.contest.choose_direction(direction == "higher")
+
+    def on_columns(self) -> None:
+        self.contest.revise(lambda draft: draft.changed({}))
 
     def on_adding(self) -> None:
         self.adding = not self.adding
@@ -54,7 +57,8 @@ class Form(ContestView):
     def on_add(self) -> None:
         first, second, preset = self.draft.values()
         entrant = gacd(first, preset) if second == _ALONE else nsga_net([first, second], preset)
-        self.contest.plan, self.contest.held, self.adding = self.contest.plan.adding(entrant), None, False
+        self.contest.adopt(self.contest.plan.adding(entrant))
+        self.adding = False
 
     def on_choose(self, place: int) -> None:
         self.contest.change_plan(chosen=self.contest.plan.chosen ^ {place})
@@ -95,14 +99,14 @@ class Form(ContestView):
         chosen = groups.index(plan.groups) if plan.groups in groups else 0
         sizes = {size: f"{size:,} nodes" for size in SWEEP_SIZES}
         choices = self.adding and adder, network, dict(enumerate(groups)), chosen, sizes
-        higher = contest.findings and contest.findings.quality.higher_is_better
-        return pieces.form(plan, rows, *choices, contest.uploading, contest.file_name, higher)
+        ranked = contest.findings.quality if contest.findings and contest.uploading else None
+        upload = pieces.upload(contest.accepted and contest.accepted.name, contest.uploading, ranked)
+        return pieces.form(plan, rows, *choices, contest.uploading, upload)
 
 
 class RunControls(ContestView):
-    def on_seeds(self, seeds: int | str) -> None:
-        """What is no whole number is refused in the words for one out of range."""
-        self.contest.change_plan(seeds=seeds if isinstance(seeds, int) else 0)
+    def on_seeds(self, text: str) -> None:
+        self.contest.type_seeds(text)
 
     def on_run(self) -> None:
         self.contest.start()
@@ -112,7 +116,11 @@ class RunControls(ContestView):
 
     def render(self) -> str:
         contest, controls = self.contest, macros("compare").run_controls
-        return "" if contest.uploading else controls(contest.plan.seeds, MAX_SEEDS, contest.running)
+        return (
+            ""
+            if contest.uploading
+            else controls(contest.plan.seeds, contest.refused_seeds, MAX_SEEDS, contest.running)
+        )
 
 
 class StudyProgress(ContestView):
@@ -123,4 +131,8 @@ class StudyProgress(ContestView):
 
     def render(self) -> str:
         contest, pieces = self.contest, macros("compare")
-        return "" if contest.uploading else pieces.progress(contest.results, contest.held, contest.running)
+        if contest.error:
+            return pieces.error(contest.error)
+        if contest.uploading or not (contest.running or contest.is_current):
+            return ""
+        return pieces.progress(contest.results, contest.held, contest.running)
