@@ -5,19 +5,23 @@ from paretoscope.search.budgets import Budget
 # Null networks and their fronts.
 SWAPPED_SHARE = 0.9
 FREE_SWAPS, MOST_SWAPS_AN_EDGE = 5_000, 10
-NULL_FRONTS, LOCUS_NULL_FRONTS = Budget(10_000, 2, 8), 3
-NULL_CHILDREN = Budget(80_000, 6, 192)
+NULL_FRONTS, LOCUS_NULL_FRONTS = Budget(20_000, 1, 8), 3
+"""The fronts of large null networks all but coincide, so one is enough."""
+NULL_CHILDREN = Budget(60_000, 6, 192)
 NULL_POPULATION = 24
-MOST_LONE_SHARE = 0.05
-"""Max-Min passes over a point that leaves more of the nodes alone."""
+STRANDED_SHARE = 0.1
+"""Max-Min passes over a point that strands this much more of the nodes than another does."""
 
 # The ladder of resolutions, and its resampled copies.
 FINEST_RESOLUTION = (4, 64)
 """The bounds on the first rung, which the network's density sets."""
 COARSEST_RESOLUTION = 1 / 64
-RUNGS_AN_OCTAVE = Budget(400_000, 1, 2)
+RUNGS_AN_OCTAVE = Budget(16_000, 1, 2)
+"""By nodes, not edges: a small dense network goes through all its scales within a few octaves."""
 RUNG_SWEEPS = 2.0
-COPIES = Budget(60_000, 3, 31)
+COPIES, FIRST_COPIES = Budget(60_000, 3, 31), 3
+DECIDED_STABILITY = (0.15, 0.97)
+"""If the first copies repeat no rung, or one all but exactly, more of them would change nothing."""
 COMPARED_NODES = 3_000
 COLLAPSED_SHARE = 0.9
 """A rung with this share of the nodes in one community divides nothing."""
@@ -72,9 +76,12 @@ SAME_COMMUNITY = 0.8
 TORN_CHANCE = 0.2
 
 # The verdict.
-FIRST_PROBES, CLOSE_PROBES = Budget(15_000, 3, 39), Budget(2_000_000, 7, 19)
+PROBES = Budget(15_000, 2, 39), Budget(0, 7, 7), Budget(2_000_000, 7, 19)
+"""How many null networks there are at first, and after each step for as long as the case is close."""
+STUDIED_PROBES = 3
+"""These also give the usual triangles and tightness, and are shared with the null fronts."""
 PROBE_SWEEPS = 4
-SIGNIFICANCE, BORDERLINE_SIGNIFICANCE = 0.01, 0.05
+DECISIVE_SIGNIFICANCE, SIGNIFICANCE, BORDERLINE_SIGNIFICANCE = 0.0005, 0.01, 0.05
 LEAST_EXCESS = 1.02
 """On a large network, even a generator's quirk is significant; so the excess must be this big too."""
 HOPELESS_EXCESS, CLEAR_EXCESS, FAR_EXCESS = 1.01, 1.15, 1.25

@@ -54,9 +54,9 @@ def max_min(
 ) -> MaxMin:
     """The front point farthest from its nearest point on any null front.
 
-    A distance has no sign, so the scaled one counts only for points that beat chance, if any do; and if
-    possible not for those that get there by stranding nodes. The raw one counts for all, as published, and so
-    does an `unsigned` one.
+    A distance has no sign, so the scaled one counts only for points that beat chance, if any do, and not
+    for those that get far by stranding nodes. The raw one counts for all, as published, and so does an
+    `unsigned` one.
     """
     values, direction = values_of(front), signs(settings.objectives)
     units = np.ones(values.shape[1])
@@ -67,8 +67,9 @@ def max_min(
     beats_chance = np.all(np.concatenate(leads, axis=1).max(axis=2) > 1e-9, axis=1)
     counts = np.ones(len(front), bool)
     if settings.distance == "scaled" and not unsigned:
-        whole = np.array([point.lone_share <= budgets.MOST_LONE_SHARE for point in front])
-        counts = next(each for each in (beats_chance & whole, beats_chance, counts) if each.any())
+        counts = beats_chance if beats_chance.any() else counts
+        stranded = np.array([point.stranded_share for point in front])
+        counts = counts & (stranded <= stranded[counts].min() + budgets.STRANDED_SHARE)
     distances, nearest = np.full(len(front), np.inf), np.empty_like(values)
     wins = np.zeros(len(front))
     for null, lead in zip(null_fronts, leads, strict=True):

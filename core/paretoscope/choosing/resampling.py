@@ -1,7 +1,7 @@
 """Partitions at many resolutions, of the network and of copies with its edges resampled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,7 +63,7 @@ def make_ladder(network: Network, seed: int) -> Ladder:
     rng = np.random.default_rng([seed, 4])
     # At this resolution, only cliques hold together.
     finest = np.clip(1 / graph.density, *budgets.FINEST_RESOLUTION)
-    steps = budgets.RUNGS_AN_OCTAVE.of(graph.n_edges)
+    steps = budgets.RUNGS_AN_OCTAVE.of(graph.n_nodes)
     powers = np.arange(round(steps * np.log2(finest)), steps * np.log2(budgets.COARSEST_RESOLUTION) - 1, -1)
     resolutions = 2.0 ** (powers / steps)
     seeds = draw_seeds(rng, 1 + budgets.COPIES.of(graph.n_edges)).tolist()
@@ -78,9 +78,13 @@ def make_ladder(network: Network, seed: int) -> Ladder:
                 break
         return rows
 
-    rungs, *copies = parallel_map(climb_down, range(len(seeds)))
+    rungs, *copies = parallel_map(climb_down, range(1 + budgets.FIRST_COPIES))
     sample = np.sort(rng.choice(graph.n_nodes, min(graph.n_nodes, budgets.COMPARED_NODES), replace=False))
-    return Ladder(resolutions, rungs, copies, sample)
+    ladder = Ladder(resolutions, rungs, copies, sample)
+    low, high = budgets.DECIDED_STABILITY
+    if len(seeds) > 1 + len(copies) and low < ladder.stabilities(list(rungs))[0].max() < high:
+        return replace(ladder, copies=copies + parallel_map(climb_down, range(1 + len(copies), len(seeds))))
+    return ladder
 
 
 @kernel

@@ -24,7 +24,7 @@ class NullNetworks:
     def with_degrees(self, number: int) -> Network:
         seed = next_seed(np.random.default_rng([self.seed, 5, number]))
         null = self._kept.get(number) or null_network(self.network, "degrees", seed)
-        if number < budgets.FIRST_PROBES.fewest:
+        if number < budgets.STUDIED_PROBES:
             self._kept[number] = null
         return null
 

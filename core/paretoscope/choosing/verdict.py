@@ -153,26 +153,28 @@ class _Probe(NamedTuple):
 def _test(nulls: NullNetworks, weighted: bool) -> Evidence:
     """Start with a few null networks, and add more only if the case is close."""
     network = nulls.network
-    few = budgets.FIRST_PROBES.of(network.n_edges)
-    many = max(few, budgets.CLOSE_PROBES.of(network.n_edges))
-    seeds = np.random.default_rng([nulls.seed, 3]).integers(2**53, size=many + 1).tolist()
+    counts = [budget.of(network.n_edges) for budget in budgets.PROBES]
+    seeds = np.random.default_rng([nulls.seed, 3]).integers(2**53, size=max(counts) + 1).tolist()
 
     def probe(index: int) -> _Probe:
         tested = nulls.with_degrees(index - 1) if index else network
         graph = tested.tempered.graph if weighted else tested.graph.unweighted
         labels = louvain(graph, 1.0, budgets.PROBE_SWEEPS, seeds[index])
         modularity = count_blocks(graph, labels).modularity
-        if index > budgets.FIRST_PROBES.fewest:
+        if index > budgets.STUDIED_PROBES:
             return _Probe(modularity)
         tight = float(np.quantile(tightness(graph, labels)[labels], budgets.TIGHT_QUANTILE))
         return _Probe(modularity, unexplained_triangles(graph, labels, seeds[index]), tight)
 
-    probes = parallel_map(probe, range(few + 1))
-    evidence = _weigh(probes)
-    clear = evidence.beats_nulls() and evidence.exceeds_nulls_by(budgets.CLEAR_EXCESS)
-    if clear or not evidence.exceeds_nulls_by(budgets.HOPELESS_EXCESS):
-        return evidence
-    return _weigh(probes + parallel_map(probe, range(few + 1, many + 1)))
+    probes: list[_Probe] = []
+    for count in counts:
+        probes += parallel_map(probe, range(len(probes), count + 1))
+        evidence = _weigh(probes)
+        clear = evidence.beats_nulls() and evidence.exceeds_nulls_by(budgets.CLEAR_EXCESS)
+        decisive = count > budgets.STUDIED_PROBES and evidence.beats_nulls(budgets.DECISIVE_SIGNIFICANCE)
+        if clear or decisive or not evidence.exceeds_nulls_by(budgets.HOPELESS_EXCESS):
+            break
+    return evidence
 
 
 def _weigh(probes: list[_Probe]) -> Evidence:

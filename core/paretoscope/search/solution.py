@@ -35,9 +35,10 @@ class Solution:
         return int(self.labels.max()) + 1
 
     @cached_property
-    def lone_share(self) -> float:
-        """Of the linked nodes, those that are alone in their community."""
-        return np.count_nonzero(np.bincount(self.labels) == 1) / len(self.labels)
+    def stranded_share(self) -> float:
+        """Of the linked nodes, those that are alone in their community or have one fellow."""
+        sizes = np.bincount(self.labels)
+        return float(sizes[sizes <= 2].sum() / len(self.labels))
 
     @cached_property
     def partition(self) -> Partition:
