@@ -28,7 +28,7 @@ def skip_to_end(app):
 
 
 def colours_of(solution, result):
-    return view_of(result).colouring(solution).rgba(result.network.n_nodes).tolist()
+    return view_of(result).drawn_colouring(solution).rgba(result.network.n_nodes).tolist()
 
 
 def test_from_a_file_to_a_chosen_point(app, tmp_path):
@@ -169,3 +169,30 @@ def test_the_page_says_when_leiden_dominates_the_front(app):
     expect(page.get_by_text("It wins against")).to_be_visible()
     expect(page.get_by_label("Generation", exact=True)).to_have_value("10")
     expect(page.locator(".beaten")).to_have_count(0)
+
+
+def test_levels_a_count_and_support(app, tmp_path):
+    nx.to_pandas_edgelist(nx.les_miserables_graph()).to_csv(path := tmp_path / "novel.csv", index=False)
+    result, page = ps.detect(path), app.open("?network=karate&communities=3").page
+    expect(page.locator(".verdict .lead")).to_have_text("With your count:")
+    app.upload(path)
+    app.until(lambda: "Valjean" in app.data("Selected partition: nodes")["name"])
+    skip_to_end(app)
+    count, heading = page.get_by_label("Number of communities"), page.locator(".heading.selected h2")
+    expect(count).to_have_value("")
+
+    others = [each for each in result.levels if each is not result.recommendation.solution]
+    assert app.until(lambda: app.data("Pareto front: levels")["id"]) == [each.id for each in others]
+    app.click("Levels", np.log(others[-1].n_communities), 0.5)
+    expect(heading).to_have_text(f"Level {result.levels.index(others[-1]) + 1} of {len(result.levels)}")
+    app.until(lambda: app.data("Selected partition: nodes")["colour"] == colours_of(others[-1], result))
+
+    count.fill("78")
+    count.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("from 1 to 77")
+    expect(heading).to_contain_text("Level")
+    count.fill("30")
+    count.press("Enter")
+    expect(page.locator(".heading.selected")).to_contain_text("30 communities")
+    expect(page.locator(".heading.selected .flag")).to_contain_text("no better than chance")
+    expect(page).to_have_url(re.compile("communities=30"))

@@ -146,5 +146,7 @@ def test_the_report_works_offline(browser, objectives, tmp_path):
         page.locator(".point[data-point='0']").click(force=True)
         expect(page.locator("#selection")).to_contain_text(f"{result.front[-1].n_communities} communities")
         assert page.evaluate("document.querySelector('canvas').toDataURL()") != before
+        page.locator("#levels button").last.click()
+        expect(page.locator("#selection")).to_contain_text(f"Level {len(result.levels)}")
     page.close()
     assert tab.faults == []

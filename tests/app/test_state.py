@@ -8,14 +8,21 @@ import numpy as np
 import pytest
 
 import paretoscope as ps
+from paretoscope.errors import InputError
 from paretoscope.layout import positions
 from paretoscope.partitions.peers import PEERS
 from paretoscope.search.solution import make_solution
 from paretoscope.settings import make_settings
+from paretoscope.writing.command import repeat_command
 from paretoscope.writing.view import View
-from paretoscope_explorer.state import State, address
+from paretoscope_explorer.runtime.jobs import LARGE_EDGES
+from paretoscope_explorer.state import State, Tab, address
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.state.playback import Mode
+from paretoscope_explorer.views.communities.detail import Detail
+from paretoscope_explorer.views.communities.inspection import Inspection
+from paretoscope_explorer.views.explore.partitions import Partitions
+from paretoscope_explorer.views.explore.support import SupportColours
 from paretoscope_explorer.views.header import SettingsMenu
 
 KARATE = BuiltIn("karate")
@@ -249,3 +256,48 @@ def test_an_address_gives_its_run_again():
 def test_a_bad_address_is_refused(query):
     with pytest.raises(ps.InputError):
         address.parse(query)
+
+
+def test_a_count_lasts_through_settings_but_not_to_another_network(state, settle):
+    state.open(KARATE)
+    settle()
+    state.workspace.ask_for_count(5)
+    state.change(seed=1)
+    settle()
+    result = state.playback.result
+    assert result.recommendation.solution.n_communities == 5
+    assert "--communities 5" in repeat_command(View(result, result.picks["recommended"]))
+    for impossible in (0, 35, "2.5"):
+        with pytest.raises(InputError, match="from 1 to 34"):
+            state.workspace.ask_for_count(impossible)
+    assert state.playback.result is result
+    state.open(ps.read(nx.les_miserables_graph()))
+    assert (state.playback.settings.n_communities, state.playback.settings.seed) == (None, 1)
+
+
+def test_a_large_network_is_coloured_first_and_greyed_afterwards(state, settle):
+    state.open(ps.read(nx.gnm_random_graph(300, LARGE_EDGES + 1, seed=0)), make_settings(generations=1))
+    settle(lambda: state.playback.result and not state.playback.playing)
+    news, answer = [], state.playback.result.picks["max-modularity"]
+    colours = SupportColours(state, lambda: news.append(True))
+    assert colours.of(answer).greyed is None
+    settle(lambda: news)
+    assert colours.of(answer).greyed.all()
+
+
+def test_a_torn_node_s_card_names_its_runner_up(state, settle):
+    state.tab = Tab.COMMUNITIES
+    card = Detail(inspection := Inspection(state))
+    state.open(ps.read(nx.les_miserables_graph()))
+    settle()
+    nodes, communities, _ = state.playback.result.recommendation.runners_up
+    inspection.on_node(int(nodes[0]))
+    assert f"Community {communities[0]} " in card.render().partition("Runner-up")[2]
+
+
+def test_a_max_min_choice_that_is_worse_than_chance_is_flagged(state, settle):
+    heading = Partitions(state).parts["choice_heading"]
+    state.open(ps.read(nx.complete_graph(8)), make_settings("paper", generations=20), play=False)
+    settle(lambda: not state.running and not state.frames.deferred)
+    assert state.playback.result.max_min.worse_than_chance
+    assert "Worse than chance" in heading.html

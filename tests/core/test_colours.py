@@ -66,4 +66,6 @@ def test_missing_and_isolated_nodes_are_grey():
 def test_the_recommended_pick_gets_the_safest_colours():
     result = ps.detect(nx.les_miserables_graph())
     recommended = result.picks["recommended"]
-    assert view_of(result).colouring(recommended).of_communities == list(PALETTE[: recommended.n_communities])
+    colours = view_of(result).colouring(recommended).of_communities
+    supported_first = sorted(range(len(colours)), key=lambda community: not result.supported[community])
+    assert [colours[community] for community in supported_first] == list(PALETTE[: len(colours)])

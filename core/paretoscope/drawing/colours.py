@@ -105,8 +105,10 @@ def colour_communities(labels: Integers, *guides: Colouring) -> Colouring:
 
 
 def result_guides(result: Result) -> tuple[Colouring, Colouring]:
-    """The recommended pick in the palette's own order, and the Max-Min pick matched to it."""
-    recommended = colour_communities(result.recommendation.solution.labels)
+    """The recommended pick, whose supported communities lead the palette, and Max-Min's matched to it."""
+    answer = result.recommendation.solution
+    order = np.argsort([not result.supported[each] for each in range(answer.n_communities)], kind="stable")
+    recommended = Colouring(answer.labels, np.argsort(order) % len(PALETTE))
     return recommended, colour_communities(result.max_min.solution.labels, recommended)
 
 

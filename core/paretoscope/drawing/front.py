@@ -16,9 +16,19 @@ from paretoscope.result import Result
 from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.text import counted
 
-FRONT_LAYERS = ("other fronts", "nulls", "pins", "population", "halos", "distance", "front line", "front")
-"""From the bottom up. The marks, the levels and the ring of the selected point lie over them."""
-LEVEL_LAYERS = ("levels", "level numbers")
+FRONT_LAYERS = (
+    "other fronts",
+    "nulls",
+    "pins",
+    "population",
+    "halos",
+    "distance",
+    "front line",
+    "front",
+    "levels",
+    "level numbers",
+)
+"""From the bottom up. The marks and the ring of the selected point lie over them."""
 MOST_GENERATIONS = 300
 
 
@@ -40,13 +50,11 @@ def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solut
 def marked_front_plot(
     layers: Layers, marks: Mapping[str, Solution], selected: Solution | None, frame: Frame, title: str = ""
 ) -> Plot:
-    """Any of `FRONT_LAYERS` and `LEVEL_LAYERS`, with solutions that are marked by their keys in `MARKS`."""
-    under, over = (
-        {key: layers[key] for key in keys if key in layers} for keys in (FRONT_LAYERS, LEVEL_LAYERS)
-    )
+    """Any of `FRONT_LAYERS`, under solutions that are marked by their keys in `MARKS`."""
+    stack = {key: layers[key] for key in FRONT_LAYERS if key in layers}
     marked = {MARKS[key]: dots([solution]) for key, solution in marks.items()}
     ring = dots([] if selected is None else [selected])
-    return overlay({**under, **marked, **over, "selected": ring}, frame, title)
+    return overlay({**stack, **marked, "selected": ring}, frame, title)
 
 
 def generation_layers(snapshot: Snapshot, choice: MaxMin | None) -> dict[str, Columns]:

@@ -14,7 +14,6 @@ from paretoscope.search.solution import Solution
 from paretoscope.text import counted
 
 UNMEASURED = "This run was saved before stability was measured."
-_RIM = 12
 
 
 def named_levels(levels: Sequence[Level]) -> dict[str, Level]:
@@ -58,11 +57,11 @@ def stability_points(levels: Sequence[Level]) -> Floats:
     return np.nan_to_num([(np.log(level.n_communities), level.stability) for level in levels])
 
 
-def stability_frame(levels: Sequence[Level], size: Size) -> Frame:
-    """With room for the ring around any level."""
+def stability_frame(levels: Sequence[Level], size: Size, rim: float = 20) -> Frame:
+    """With `rim` pixels around the levels, for the ring of the selected one."""
     low, high = stability_points(levels)[[0, -1], 0]
     middle, spans = np.array([(low + high) / 2, 0.5]), np.array([max(high - low, 1), 1])
-    reach = spans / 2 * size / np.maximum(np.array(size) - 2 * _RIM, _RIM)
+    reach = spans / 2 * size / np.maximum(np.array(size) - 2 * rim, rim)
     return Frame(middle - reach, middle + reach, size, ("Communities", "Stability under resampling"))
 
 

@@ -120,7 +120,8 @@ MARKS = {
                         "The level that best survives resampling and is worth it in modularity, "
                         "unless you ask for a number of communities"),
     "max-min": mark(PICKS["max-min"], "diamond", MAX_MIN, 22,
-                    "The front point farthest from the fronts of random networks"),
+                    "The front point farthest from the fronts of random networks. "
+                    "Under Best, those that beat chance come first"),
     "max-modularity": mark(PICKS["max-modularity"], "triangle", ACCENT, 15,
                            "The front point of highest modularity"),
     "Leiden": mark("Leiden", "square", "#ae5fd6", 11, "What Leiden finds, maximising modularity alone"),

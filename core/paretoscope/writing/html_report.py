@@ -41,6 +41,8 @@ def report_bytes(view: View) -> bytes:
         data=_data(view),
         ink_on=ink_on,
         levels=named_levels(view.result.levels),
+        recommended=view.result.recommendation.solution,
+        lead="With your count: " if view.result.settings.n_communities else "Recommended: ",
         choice=view.result.max_min,
         styles=STYLES,
         marks={key: MARKS[key] for key in view.result.picks},

@@ -22,7 +22,7 @@ class LevelsPlot(LivePlot):
     """A click anywhere reports the level whose stem is nearest."""
 
     def __init__(self, name: str, on_pick: Callable[[Level], object]) -> None:
-        super().__init__(name, ticks=3, min_border_right=0, min_border_top=0)
+        super().__init__(name, ticks=3, min_border_right=2, min_border_top=2)
         self._on_pick = on_pick
         self._levels: tuple[Level, ...] = ()
         self._axes[0].ticker, self._axes[1].ticker = FixedTicker(), FixedTicker(ticks=[0, 0.5, 1])
@@ -57,7 +57,10 @@ class LevelsPlot(LivePlot):
 
     def _fit(self) -> None:
         if self._levels:
-            set_frame(self.figure, replace(stability_frame(self._levels, inner_size(self.figure)), axes=None))
+            set_frame(
+                self.figure,
+                replace(stability_frame(self._levels, inner_size(self.figure), rim=12), axes=None),
+            )
 
     def _tapped(self, event: Any) -> None:
         if self._levels:

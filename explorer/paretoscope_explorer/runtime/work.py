@@ -43,7 +43,7 @@ def run_steps(run: Run, shared: bool, until: int | None = None) -> Iterator[Prog
         if run.network.n_edges > LARGE_EDGES:
             most_modular(progress.history[-1])
         if progress.result is not None:
-            deque(progress.result.picks, 0)  # Cached here, off the page's thread.
+            _ = progress.result.picks, progress.result.supported  # Cached here, off the page's thread.
             if shared:
                 remember_run(progress.result, run.history.nbytes)
             known = progress.result
