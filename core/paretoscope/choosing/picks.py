@@ -54,9 +54,8 @@ def max_min(
 ) -> MaxMin:
     """The front point farthest from its nearest point on any null front.
 
-    A distance has no sign, so the scaled one counts only for points that beat chance, if any do, and not
-    for those that get far by stranding nodes. The raw one counts for all, as published, and so does an
-    `unsigned` one.
+    The scaled distance is negative for a point that does not beat chance, and does not count for one that
+    gets far by stranding nodes. The raw one is as published, and an `unsigned` one as in the first release.
     """
     values, direction = values_of(front), signs(settings.objectives)
     units = np.ones(values.shape[1])
@@ -65,20 +64,24 @@ def max_min(
         units = np.where(spans > 0, spans, 1)
     leads = [(null - values[:, None]) * direction / units for null in null_fronts]
     beats_chance = np.all(np.concatenate(leads, axis=1).max(axis=2) > 1e-9, axis=1)
-    counts = np.ones(len(front), bool)
-    if settings.distance == "scaled" and not unsigned:
-        counts = beats_chance if beats_chance.any() else counts
-        stranded = np.array([point.stranded_share for point in front])
-        counts = counts & (stranded <= stranded[counts].min() + budgets.STRANDED_SHARE)
+    signed = settings.distance == "scaled" and not unsigned
+
+    def farthest(distances: Floats) -> int:
+        if signed:
+            stranded = np.array([point.stranded_share for point in front])
+            distances = np.where(beats_chance, distances, -distances)
+            distances[stranded > stranded.min() + budgets.STRANDED_SHARE] = -np.inf
+        return int(distances.argmax())
+
     distances, nearest = np.full(len(front), np.inf), np.empty_like(values)
     wins = np.zeros(len(front))
     for null, lead in zip(null_fronts, leads, strict=True):
         gaps = np.linalg.norm(lead, axis=2)
         closest = gaps.min(axis=1)
-        wins[np.where(counts, closest, -1).argmax()] += 1
+        wins[farthest(closest)] += 1
         closer = closest < distances
         distances[closer], nearest[closer] = closest[closer], null[gaps.argmin(axis=1)[closer]]
-    place = int(np.where(counts, distances, -1).argmax())
+    place = farthest(distances)
     return MaxMin(front[place], distances, nearest, wins / len(null_fronts), beats_chance, place, unsigned)
 
 
