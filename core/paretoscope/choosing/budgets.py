@@ -9,6 +9,7 @@ NULL_FRONTS, LOCUS_NULL_FRONTS = Budget(20_000, 1, 8), 3
 """The fronts of large null networks all but coincide, so one is enough."""
 NULL_CHILDREN = Budget(60_000, 6, 192)
 NULL_POPULATION = 24
+LEAST_WEIGHT_CORRELATION = 0.05
 STRANDED_SHARE = 0.1
 """Max-Min passes over a point that strands this much more of the nodes than another does."""
 

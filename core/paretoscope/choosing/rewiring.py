@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Indices
+from paretoscope.arrays import Floats, Indices, Integers
 from paretoscope.choosing import budgets
 from paretoscope.network.graph import unit_mean
 from paretoscope.network.network import Network
@@ -12,6 +12,7 @@ from paretoscope.runtime.jit import kernel, subroutine
 from paretoscope.runtime.rng import below, next_seed, permutation, scramble, seeded
 
 MOST_ROUNDS = 20
+_BALANCING_ROUNDS = 6
 
 
 class NullNetworks:
@@ -60,23 +61,36 @@ def _deal_weights(network: Network, null: Network, weights: Floats, rng: np.rand
 
     A plain shuffle would hang a hub's heavy edges on weak nodes, and so build tight little groups.
     """
-    logs = np.log(unit_mean(weights))
-    logs -= logs.mean()
-    effects = _node_effects(network, logs)
-    rest = rng.permutation(logs - effects[network.sources] - effects[network.targets])
+    even, degrees = unit_mean(weights), np.diff(network.graph.indptr).astype(float)
+    if _adjacent_correlation(network, np.log(even), degrees) < budgets.LEAST_WEIGHT_CORRELATION:
+        return rng.permutation(weights)  # Then a strong node is only one that drew a heavy edge.
+    _balance(network.sources, network.targets, even, degrees)
+    rng.shuffle(even)
+    _balance(null.sources, null.targets, even, network.graph.strengths)
     dealt = np.empty(len(weights))
-    dealt[(rest + effects[null.sources] + effects[null.targets]).argsort()] = np.sort(weights)
+    dealt[even.argsort()] = np.sort(weights)
     return dealt
 
 
-def _node_effects(network: Network, values: Floats) -> Floats:
-    """What each node adds to the values on its edges, believed as far as adjacent edges are alike."""
-    ends, degrees = np.concatenate([network.sources, network.targets]), np.diff(network.graph.indptr)
-    sums, squares = (np.bincount(ends, np.tile(each, 2)) for each in (values, values**2))
-    shared = degrees > 1
-    covariance = ((sums**2 - squares)[shared] / (degrees[shared] - 1)).sum() / max(degrees[shared].sum(), 1)
-    covariance = np.clip(covariance, 0, values.var() / 2)
-    return covariance * sums / ((degrees - 1) * covariance + values.var())
+def _adjacent_correlation(network: Network, values: Floats, degrees: Floats) -> float:
+    """Between the values on two edges that share a node."""
+    ends, scores = np.concatenate([network.sources, network.targets]), (values - values.mean()) / values.std()
+    sums, squares = (np.bincount(ends, np.tile(each, 2)) for each in (scores, scores**2))
+    return float(((sums**2 - squares) / np.maximum(degrees - 1, 1)).sum() / degrees.sum())
+
+
+@kernel
+def _balance(sources: Integers, targets: Integers, weights: Floats, wanted: Floats) -> None:
+    """Scale the weights in place, by a factor for each node, towards the wanted strengths."""
+    for _ in range(_BALANCING_ROUNDS):
+        factors = np.zeros(len(wanted))
+        for edge in range(len(weights)):
+            factors[sources[edge]] += weights[edge]
+            factors[targets[edge]] += weights[edge]
+        for node in range(len(wanted)):
+            factors[node] = np.sqrt(wanted[node] / factors[node])
+        for edge in range(len(weights)):
+            weights[edge] *= factors[sources[edge]] * factors[targets[edge]]
 
 
 def _random_pairs(n_nodes: int, n_edges: int, rng: np.random.Generator) -> Indices:
