@@ -181,6 +181,9 @@ def test_levels_a_count_and_support(app, tmp_path):
     count, heading = page.get_by_label("Number of communities"), page.locator(".heading.selected h2")
     expect(count).to_have_value("")
 
+    hover_notes = "Bokeh.documents[0].get_model_by_name('Selected partition: notes').tags"
+    app.until(lambda: any("runner-up" in note for note in page.evaluate(hover_notes)))
+
     others = [each for each in result.levels if each is not result.recommendation.solution]
     assert app.until(lambda: app.data("Pareto front: levels")["id"]) == [each.id for each in others]
     app.click("Levels", np.log(others[-1].n_communities), 0.5)

@@ -297,7 +297,7 @@ def test_a_torn_node_s_card_names_its_runner_up(state, settle):
 
 def test_a_max_min_choice_that_is_worse_than_chance_is_flagged(state, settle):
     heading = Partitions(state).parts["choice_heading"]
-    state.open(ps.read(nx.complete_graph(8)), make_settings("paper", generations=20), play=False)
+    state.open(ps.read(nx.turan_graph(30, 2)), make_settings("paper", generations=20), play=False)
     settle(lambda: not state.running and not state.frames.deferred)
     assert state.playback.result.max_min.worse_than_chance
     assert "Worse than chance" in heading.html

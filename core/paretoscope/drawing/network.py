@@ -160,7 +160,8 @@ def numbers(
     taken: list[tuple[float, float, float]] = []
     if len(present) > SAFE_COLOURS:  # Then lone nodes would crowd out the rest.
         counts = np.where(counts > 1, counts, 0)
-    for place in np.argsort(-counts, kind="stable")[: min(MOST_NUMBERS, np.count_nonzero(counts))]:
+    most = SAFE_COLOURS if greyed is not None and greyed.all() else MOST_NUMBERS
+    for place in np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]:
         label, (x, y) = int(present[place]), positions[bearers[place]].tolist()
         text = colours.captions[label][:LONGEST_CAPTION] if colours.captions else colouring.number(label)
         half = (3.2 * len(text) + 4) / scale

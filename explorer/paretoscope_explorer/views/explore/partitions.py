@@ -117,6 +117,7 @@ class Partitions(Section):
                 workspace.file_coordinates if workspace.network.coordinates is not None else None,
                 choice and self._colours.of(choice),
                 self._why_worse(),
+                playback.max_min is not None and np.isclose(playback.max_min.distance, 0),
             )
         )
 
