@@ -173,3 +173,19 @@ def test_levels_are_exported_and_saved(tmp_path, capsys):
     )
     assert saved.settings == result.settings
     assert saved.picks["recommended"] in saved.levels
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("spread", [0, 1, 30, 200])
+def test_any_tiny_network_with_any_weights_gets_a_sound_answer(spread):
+    rng = np.random.default_rng(spread)
+    for seed in range(25):
+        size = int(rng.integers(2, 14))
+        pairs = nx.gnm_random_graph(size, int(rng.integers(1, size**2)), seed=rng).edges
+        network = ps.read([(*pair, 10.0 ** rng.uniform(-spread, spread)) for pair in pairs])
+        count = int(rng.integers(network.n_linked + 1)) * (seed % 2) or None
+        result = ps.detect(network, seed=seed, n_communities=count, generations=2)
+        assert all(0 <= chance <= 1 for chance in result.confidence.values())
+        assert result.picks["recommended"] in result.levels
+        assert count in (None, result.picks["recommended"].n_communities)
+        assert result.supported.keys() == set(result.partition.values())

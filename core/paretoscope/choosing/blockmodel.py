@@ -224,8 +224,8 @@ def sample(
                 top = odds[place] if odds[place] > top else top
             whole = 0.0
             for place in range(found):
-                steps = min((top - odds[place]) * _STEPS_PER_NAT + 0.5, len(_ODDS) - 1.0)
-                odds[place] = _ODDS[np.uint32(steps)]
+                steps = (top - odds[place]) * _STEPS_PER_NAT + 0.5
+                odds[place] = _ODDS[np.uint32(steps if steps < len(_ODDS) else len(_ODDS) - 1.0)]
                 whole += odds[place]
             draw, chosen = uniform(state) * whole, 0
             for place in range(found - 1):

@@ -42,7 +42,7 @@ def _surprise(graph: Graph, blocks: Blocks, choices: Floats) -> Floats:
         return np.where(inside > share**2, evidence * totals / 2 * rel_entr(found, expected).sum(axis=0), 0)
 
     # A far tighter community keeps its edges to itself, and it is no credit to the others that they miss it.
-    ratios = among(volumes.sum()) / choices
+    ratios = among(volumes.sum()).clip(0) / choices
     order = np.argsort(-ratios)
     tighter = np.searchsorted(-ratios[order], -budgets.FAR_TIGHTER * ratios)
     return among(volumes.sum() - np.append(0, inners[order].cumsum())[tighter])

@@ -125,7 +125,11 @@ class Network:
 
     @cached_property
     def _rooted(self) -> "Network | None":
-        return None if self.weights is None else replace(self, weights=np.sqrt(self.weights))
+        if self.weights is None:
+            return None
+        roots = np.sqrt(self.weights)
+        # Sums of weights that lie further apart would lose the small ones to rounding.
+        return replace(self, weights=roots.clip(1e-6 * roots.max()))
 
     def with_isolated(self, labels: Labels) -> Labels:
         """Extend labels over the linked nodes to all nodes: each isolated node is a community of its own."""
