@@ -39,13 +39,15 @@ class Progress:
     """How far a run has come."""
 
     stage: Stage
+    settings: Settings
+    """Those that give this run again, with its length if it was stopped or continued."""
     history: tuple[Snapshot, ...]
     null_fronts: NullFronts = ()
     result: Result | None = None
 
     @classmethod
     def of(cls, result: Result) -> "Progress":
-        return cls(Stage.DONE, result.history, result.null_fronts, result)
+        return cls(Stage.DONE, result.settings, result.history, result.null_fronts, result)
 
 
 class Run:
@@ -59,6 +61,8 @@ class Run:
         self.history = History()
         self.stopping = False
         """Set from any thread to end the search at its latest generation, and clear it to go on."""
+        self.hurrying = False
+        """Likewise, to search one null network only. The result is then that of a run with `nulls=1`."""
         self._snapshots = endless_search(network, settings)
         self._nulls = NullNetworks(network, settings.seed)
         self._evidence = cache(partial(gather_evidence, self._nulls))
@@ -84,19 +88,21 @@ class Run:
         chance = self._study_chance(settings)
         null_fronts: NullFronts = ()
         last = self._advance(until)
-        yield Progress(Stage.SEARCHING, self.history.snapshots)
+        yield Progress(Stage.SEARCHING, settings, self.history.snapshots)
         while not self._ends_at(last, until):
             # Side by side they keep the cores busiest, and there is a Max-Min choice to show on the way.
             both: list = [partial(self._advance, until), partial(next, chance, null_fronts)]
             last, null_fronts = parallel_map(call, both)
-            yield Progress(Stage.SEARCHING, self.history.snapshots, null_fronts)
+            yield Progress(Stage.SEARCHING, settings, self.history.snapshots, null_fronts)
         if not (last.finished if until is None else last.generation == until):
             settings = replace(settings, generations=last.generation)
             chance = self._study_chance(settings)
         history = self.history.snapshots
         for null_fronts in chance:
-            yield Progress(Stage.NULLS, history, null_fronts)
-        yield Progress(Stage.CHOOSING, history, null_fronts)
+            yield Progress(Stage.NULLS, settings, history, null_fronts)
+        if self.hurrying and len(null_fronts) == 1:
+            settings = replace(settings, nulls=1)
+        yield Progress(Stage.CHOOSING, settings, history, null_fronts)
         recommendation = recommend(last.front, self._ladder(), settings)
         verdict = give_verdict(self._evidence(), recommendation.solution)
         choice = max_min(last.front, null_fronts, settings)
@@ -123,7 +129,7 @@ class Run:
 
     def _study_chance(self, settings: Settings) -> Iterator[NullFronts]:
         """All that does not depend on the search, in steps."""
-        for null_fronts in null_search(self._nulls, settings):
+        for null_fronts in null_search(self._nulls, settings, lambda: self.hurrying):
             yield null_fronts
         self._evidence()
         self._nulls.release()
@@ -133,7 +139,7 @@ class Run:
     def _advance(self, until: int | None) -> Snapshot:
         with self._lock:
             kept = self.history.snapshots
-            if not kept or until is None or kept[-1].generation < until:
+            if not kept or not self._ends_at(kept[-1], until):
                 self.history.append(next(self._snapshots))
             return self.history.snapshots[-1]
 

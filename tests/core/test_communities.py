@@ -149,3 +149,16 @@ def test_nodes_are_found_whatever_the_case_and_accents():
     assert network.names[find(" leon")].tolist() == ["LEON", "Léonie", "Napoleon"]
     assert network.names[find("a.")].tolist() == ["a.b"]
     assert len(find("")) == len(find("zebra")) == 0
+
+
+def test_letters_without_an_accent_to_strip_are_found_and_namesakes_told_apart():
+    graph = nx.path_graph(6)
+    nx.set_node_attributes(
+        graph, dict(enumerate(["Łukasz", "Søren", "Ann Lee", "Ann Lee", "Li", "李"])), "name"
+    )
+    network = ps.read(graph)
+    find = NodeFinder(network).find
+    assert network.names[find("lukasz")].tolist() == ["Łukasz"]
+    assert network.names[find("SOREN")].tolist() == ["Søren"]
+    assert network.names[find("李")][0] == "李"
+    assert network.names[find("ann lee")].tolist() == ["Ann Lee (2)", "Ann Lee (3)"]

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import paretoscope as ps
-from paretoscope.writing.command import repeat_command
+from paretoscope.writing.command import command_caveat, repeat_command
+from paretoscope.writing.html_report import report_bytes
 from paretoscope.writing.view import view_of
 from paretoscope_explorer.cli import main
 
@@ -47,6 +48,23 @@ def test_the_command_in_the_report_repeats_the_run(capsys):
     assert "1 dropped for negative weight" in printed.err
 
 
+def test_the_command_gives_whatever_is_selected_or_says_that_it_cannot(capsys):
+    result = ps.detect(ps.read("my 'ties'.txt", weight=False), "paper", population=20, generations=8)
+    named = set()
+    for pick in ("infomap", "leiden", *result.levels, *result.front[:3]):
+        view = view_of(result, pick)
+        words = shlex.split(repeat_command(view))
+        assert (main(words[1:]), command_caveat(view)) == (0, "")
+        table = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col="node")
+        assert table["community"].tolist() == list(view.selected.partition.values())
+        named.add(words[-1].partition("_")[0])
+    assert {"infomap", "point"} <= named
+    assert view_of(result, "level_1").selected is result.levels[0]
+    early = view_of(result, result.history[0].population[-1])
+    assert "--pick" not in repeat_command(early)
+    assert b"No command gives the partition selected here" in report_bytes(early)
+
+
 def test_standard_output_is_spreadsheet_safe_csv(capsys):
     assert main(["detect", "pair.csv", "--no-weight", "--no-header"]) == 0
     assert capsys.readouterr().out.splitlines() == ["node,community,confidence", "'=x,0,1.0", "Zoë,0,1.0"]
@@ -71,6 +89,7 @@ def test_several_outputs(folder, capsys):
         (["--nodes", "teams.csv", "--out", "teams.csv"], "is an input"),
         (["--out", "a.csv", "--export", "front", "a.csv"], "its own name"),
         (["--out", "a.doc"], "End its name"),
+        (["--pick", "level"], "no pick 'level'"),
         (["--weight", "size"], "no weight column 'size'"),
     ],
 )

@@ -1,6 +1,6 @@
 """The fronts of random networks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +17,13 @@ NullFronts = tuple[Floats, ...]
 """For each null network, a row of objective values for each point of its front."""
 
 
-def null_search(nulls: NullNetworks, settings: Settings) -> Iterator[NullFronts]:
-    """Search the null networks side by side, and yield their fronts after each generation."""
+def null_search(
+    nulls: NullNetworks, settings: Settings, in_a_hurry: Callable[[], bool] = lambda: False
+) -> Iterator[NullFronts]:
+    """Search the null networks side by side, and yield their fronts after each generation.
+
+    In a hurry it goes on with the first alone, and so ends as it would with `nulls=1`.
+    """
     network, count = nulls.network, budgets.LOCUS_NULL_FRONTS
     if settings.operators == "guided":
         # One repair comes close to what noise has to offer, so large networks get a short search.
@@ -40,6 +45,7 @@ def null_search(nulls: NullNetworks, settings: Settings) -> Iterator[NullFronts]
     seeds = np.random.default_rng([settings.seed, 1]).integers(2**53, size=count).tolist()
     searches = parallel_map(start, range(count))
     while True:
+        searches = searches[:1] if in_a_hurry() else searches
         snapshots = parallel_map(next, searches)
         yield tuple(values_of(snapshot.front) for snapshot in snapshots)
         if snapshots[0].finished:

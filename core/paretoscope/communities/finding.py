@@ -1,34 +1,44 @@
 """Finding nodes by name."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from anyascii import anyascii
 
 from paretoscope.arrays import Integers
 from paretoscope.network.network import Network
 
 
 class NodeFinder:
-    """Searches names and ids, whatever their case and accents."""
+    """Searches names and ids, whatever their case, accents and script: "lukasz" finds Łukasz."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
 
     def find(self, text: str) -> Integers:
         """The nodes that contain the text: whole matches first, then those that start with it."""
-        wanted = _plain(pd.Series([text.strip()]))[0]
         closeness = np.zeros(self._network.n_nodes, int)
-        for column in self._columns if wanted else ():
-            tests = column == wanted, column.str.startswith(wanted), column.str.contains(wanted, regex=False)
-            closeness = np.maximum(closeness, np.sum(tests, axis=0))
+        for spell, columns in self._columns.items():
+            if wanted := spell(text.strip()):
+                closeness += np.max([_closeness(column, wanted) for column in columns], axis=0)
         return np.argsort(-closeness, kind="stable")[: np.count_nonzero(closeness)]
 
     @cached_property
-    def _columns(self) -> list[pd.Series]:
-        names, ids = self._network.names.tolist(), [str(node) for node in self._network.ids]
-        return [_plain(pd.Series(texts)) for texts in ([names] if names == ids else [names, ids])]
+    def _columns(self) -> dict[Callable[[str], str], list[pd.Series]]:
+        """In both spellings, so that a match in the user's own letters comes before one in ASCII."""
+        names, ids = self._network.given_names.tolist(), [str(node) for node in self._network.ids]
+        columns = [names] if names == ids else [names, ids]
+        return {
+            spell: [pd.Series(map(spell, texts)) for texts in columns] for spell in (str.casefold, _in_ascii)
+        }
 
 
-def _plain(texts: pd.Series) -> pd.Series:
-    return texts.str.casefold().str.normalize("NFKD").str.replace("[\u0300-\u036f]", "", regex=True)
+def _in_ascii(text: str) -> str:
+    return (text if text.isascii() else anyascii(text)).lower()
+
+
+def _closeness(texts: pd.Series, wanted: str) -> Integers:
+    tests = texts == wanted, texts.str.startswith(wanted), texts.str.contains(wanted, regex=False)
+    return np.sum(tests, axis=0)

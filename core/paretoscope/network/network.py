@@ -89,12 +89,21 @@ class Network:
         return self._attributes.copy(deep=False)
 
     @cached_property
-    def names(self) -> NDArray[np.object_]:
-        """Text to show for each of `ids`: its label or name attribute where it has one, else the id."""
+    def given_names(self) -> NDArray[np.object_]:
+        """For each of `ids`, its label or name attribute where it has one, else the id as text."""
         names = np.array([str(node) for node in self.ids], object)
         if (column := node_attributes.name_column(self.attributes)) is not None:
             given = self.attributes[column].dropna()
             names[given.index] = given.astype("str").to_numpy(object)
+        names.setflags(write=False)
+        return names
+
+    @cached_property
+    def names(self) -> NDArray[np.object_]:
+        """Text to show for each of `ids`: its given name, and for namesakes the id too: "Ann Lee (17)"."""
+        names = self.given_names.copy()
+        for node in np.flatnonzero(pd.Series(names).duplicated(keep=False)):
+            names[node] += f" ({self.ids[node]})"
         names.setflags(write=False)
         return names
 

@@ -1,5 +1,6 @@
 """The command line that repeats a run."""
 
+import math
 import shlex
 
 from paretoscope.errors import Options
@@ -16,9 +17,25 @@ def repeat_command(view: View) -> str:
     options = {**(origin.options if origin.file else {}), **result.settings.options()}
     if "objectives" in options:
         options["objectives"] = ",".join(objective.key for objective in result.settings.objectives)
-    if (picks := view.picks_of(view.selected)) and picks[0] != "recommended":
-        options["pick"] = picks[0]
+    if (pick := _selected_pick(view)) not in (None, "recommended"):
+        options["pick"] = pick
     return f"{shlex.join(words)} {as_flags(options)}".rstrip()
+
+
+def command_caveat(view: View) -> str:
+    """How what the command gives would differ from the view, if it would."""
+    if math.isnan(view.result.recommendation.solution.stability):
+        return "This run was made by an earlier release. Today’s search may answer differently."
+    if _selected_pick(view) is None:
+        return (
+            "No command gives the partition selected here, which is not on this run’s last front. "
+            "This one gives the recommended answer; a saved run keeps the selection."
+        )
+    return ""
+
+
+def _selected_pick(view: View) -> str | None:
+    return next((key for key, each in view.named.items() if each.id == view.selected.id), None)
 
 
 def as_flags(options: Options) -> str:

@@ -105,7 +105,7 @@ def level_table(view: View) -> pd.DataFrame:
 def communities_table(view: View) -> pd.DataFrame:
     """A row for each community of the selected partition, with its commonest known group."""
     supported = view.result.verdict.supports(view.selected)
-    return Profile(view.network, view.selected.labels, view.confidence, supported).table()
+    return Profile(view.network, view.selected.labels, view.confidence, supported).table(view.attribute)
 
 
 def correlation_table(view: View) -> pd.DataFrame:

@@ -18,7 +18,7 @@ from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.search.correlation import relation
 from paretoscope.search.solution import Solution
 from paretoscope.settings import PRESETS, SWITCHES
-from paretoscope.writing.command import repeat_command
+from paretoscope.writing.command import command_caveat, repeat_command
 from paretoscope.writing.frames import objective_table
 from paretoscope.writing.view import View
 
@@ -36,6 +36,7 @@ def report_bytes(view: View) -> bytes:
         heatmap=_heatmap(view),
         settings=_settings(view),
         command=repeat_command(view),
+        caveat=command_caveat(view),
         own_objectives=any(objective.function for objective in view.result.settings.objectives),
         edges_sampled=view.network.n_edges > DRAWN_EDGES,
         data=_data(view),

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Collection
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
@@ -31,7 +32,7 @@ from paretoscope.search.correlation import Correlations
 from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.settings import SWITCHES, Settings, make_settings
 from paretoscope.writing.atomic import PathLike
-from paretoscope.writing.view import View
+from paretoscope.writing.view import MAX_PINS, Pin, View
 
 RUN_SUFFIX = "paretoscope"
 FORMAT_VERSION = 2
@@ -78,19 +79,24 @@ def run_bytes(view: View) -> bytes:
         "correlations": {"keys": list(correlations.matrix), "repeats": correlations.repeats},
         "selected": row[view.selected.id],
         "generation": view.generation,
+        "pins": [
+            {"settings": _settings_document(pin.settings), "generation": int(pin.generation)}
+            for pin in view.pins
+        ],
     }
     arrays = {
         "sources.i4": network.sources,
         "targets.i4": network.targets,
         "weights.f8": network.weights,
-        "labels.i4": np.array([each.labels for each in distinct.values()]),
-        "values.f8": np.array([each.values for each in distinct.values()]),
+        **_solution_arrays(distinct.values()),
         "confidence.f8": recommendation.confidence,
         "repeated.f8": np.array([each.repeated for each in result.levels]),
         "positions.f8": view.positions,
         "correlations.f8": correlations.matrix.to_numpy(),
         "samples.f8": correlations.samples.to_numpy(),
     }
+    for number, pin in enumerate(view.pins):
+        arrays |= _solution_arrays(pin.front, f"pin-{number}-")
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         archive.writestr(RUN_DOCUMENT, json.dumps(document, default=_plain))
@@ -147,7 +153,7 @@ def _upgrade_from_1(document: Document) -> None:
     verdict["evidence"].update(triangles=0, tightness=1)
     recommendation.update(levels=[[recommendation["solution"], None]], runners_up=[[], [], []])
     document["settings"]["n_communities"] = None
-    document.update(version=2, unsigned_max_min=True)
+    document.update(version=2, unsigned_max_min=True, pins=[])
 
 
 def _require(condition: object) -> None:
@@ -201,6 +207,13 @@ def _settings_document(settings: Settings) -> Document:
     }
 
 
+def _solution_arrays(solutions: Collection[Solution], prefix: str = "") -> dict[str, NDArray]:
+    return {
+        f"{prefix}labels.i4": np.array([each.labels for each in solutions]),
+        f"{prefix}values.f8": np.array([each.values for each in solutions]),
+    }
+
+
 def _unsaved_function(network: Network, labels: Labels) -> float:
     raise InputError("This run used an objective written in Python, which a saved run does not hold.")
 
@@ -248,12 +261,20 @@ def _settings(document: Document) -> Settings:
     return make_settings(objectives=objectives, **{name: document[name] for name in _OPTIONS})
 
 
-def _solutions(archive: zipfile.ZipFile, network: Network, n_objectives: int) -> list[Solution]:
-    labels = _array(archive, "labels.i4", -1, network.n_linked)
-    values = _array(archive, "values.f8", len(labels), n_objectives)
+def _solutions(
+    archive: zipfile.ZipFile, network: Network, n_objectives: int, prefix: str = ""
+) -> list[Solution]:
+    labels = _array(archive, f"{prefix}labels.i4", -1, network.n_linked)
+    values = _array(archive, f"{prefix}values.f8", len(labels), n_objectives)
     _require(labels.min() >= 0 and labels.max() < network.n_linked)
     ids = renumber(labels).tolist()
     return [Solution(network, *parts) for parts in zip(labels, values, ids, strict=True)]
+
+
+def _pin(archive: zipfile.ZipFile, network: Network, number: int, document: Document) -> Pin:
+    settings = _settings(document["settings"])
+    front = _solutions(archive, network, len(settings.objectives), f"pin-{number}-")
+    return Pin(settings, int(document["generation"]), tuple(front))
 
 
 def _recommendation(
@@ -326,6 +347,7 @@ def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
     null_fronts = tuple(np.array(front, float).reshape(-1, n_objectives) for front in document["null_fronts"])
     _require(history and all(each.front and each.population for each in history))
     _require(null_fronts and all(len(front) and np.isfinite(front).all() for front in null_fronts))
+    _require(len(document["pins"]) <= MAX_PINS)
     choice = max_min(history[-1].front, null_fronts, settings, bool(document["unsigned_max_min"]))
     return View(
         Result(
@@ -335,4 +357,5 @@ def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
         _array(archive, "positions.f8", network.n_nodes, 2),
         _correlations(archive, document["correlations"]),
         None if document["generation"] is None else int(document["generation"]),
+        tuple(_pin(archive, network, *each) for each in enumerate(document["pins"])),
     )

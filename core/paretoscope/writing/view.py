@@ -1,7 +1,9 @@
 """A finished run as someone looks at it: what every export is made from."""
 
+import re
 from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from paretoscope.arrays import Floats
@@ -11,9 +13,24 @@ from paretoscope.drawing.colours import Colouring, colour_communities, result_gu
 from paretoscope.drawing.levels import named_levels
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
+from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
 from paretoscope.search.correlation import Correlations, study_correlations
-from paretoscope.search.solution import Snapshot, Solution
+from paretoscope.search.solution import Snapshot, Solution, make_solution
+from paretoscope.settings import Settings
+
+MAX_PINS = 4
+_PEERS = {name.lower(): algorithm for name, algorithm in PEERS.items()}
+PICK_KEYS = f"{', '.join([*PICKS, *_PEERS])}, level_N or point_N"
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A front kept for comparison with later runs."""
+
+    settings: Settings
+    generation: int
+    front: tuple[Solution, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +43,11 @@ class View:
     given_correlations: Correlations | None = None
     generation: int | None = None
     """The generation on screen; None for the last."""
+    pins: tuple[Pin, ...] = ()
+    peers: Mapping[str, Solution] = field(default_factory=dict)
+    """Those of Leiden's and Infomap's partitions that are at hand."""
+    attribute: str | None = None
+    """The node attribute that describes the communities; by default the likeliest known groups."""
 
     @property
     def network(self) -> Network:
@@ -74,9 +96,25 @@ class View:
         )
         return [name for name, each in named.items() if each.id == solution.id]
 
+    @property
+    def named(self) -> dict[str, Solution]:
+        """The partitions that a `pick` can name. Levels and points are numbered as in their exports."""
+        return {
+            **self.result.picks,
+            **{f"level_{number}": level for number, level in enumerate(self.result.levels, 1)},
+            **{name.lower(): solution for name, solution in self.peers.items()},
+            **{f"point_{number}": point for number, point in enumerate(self.result.front)},
+        }
+
     def picks_of(self, solution: Solution) -> list[str]:
         """The keys of the picks that chose a partition."""
         return [key for key, pick in self.result.picks.items() if pick.id == solution.id]
+
+
+def check_pick(key: str) -> None:
+    """As far as can be told before the search."""
+    if key not in (*PICKS, *_PEERS) and not re.fullmatch(r"(level|point)_\d+", key):
+        raise InputError(f"There is no pick {key!r}. Choose from {PICK_KEYS}.")
 
 
 def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
@@ -85,9 +123,18 @@ def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
     if pick is None:
         return view
     if isinstance(pick, str):
-        if pick not in view.result.picks:
-            raise InputError(f"There is no pick {pick!r}. Choose from {', '.join(view.result.picks)}.")
-        pick = view.result.picks[pick]
+        check_pick(pick)
+        result = view.result
+        if pick in _PEERS and pick not in view.named:
+            labels = _PEERS[pick](view.network, result.settings.seed)
+            peers = {**view.peers, pick: make_solution(view.network, labels, result.settings)}
+            view = replace(view, peers=peers)
+        if pick not in view.named:
+            raise InputError(
+                f"There is no pick {pick!r}. This run has level_1 to level_{len(result.levels)}, "
+                f"and point_0 to point_{len(result.front) - 1}."
+            )
+        pick = view.named[pick]
     if pick.network is not view.network:
         raise InputError("That partition belongs to another network.")
     return replace(view, selected=pick)

@@ -52,7 +52,7 @@ def gexf_bytes(network: Network, attributes: pd.DataFrame, drawing: pd.DataFrame
         yield "    </attributes>\n    <nodes>"
         # On reading, a label would fill the gaps of an attribute of that name.
         has_gaps = "label" in attributes and attributes["label"].hasnans
-        labels = ids if has_gaps else map(_text, network.names)
+        labels = ids if has_gaps else map(_text, network.given_names)
         rows = _values(attributes, '<attvalue for="{}" value="{}"/>')
         looks = drawing[["x", "y", "color"]].itertuples(index=False)
         for node, label, values, (x, y, colour) in zip(ids, labels, rows, looks, strict=True):

@@ -14,7 +14,7 @@ from paretoscope.writing.atomic import check_target
 from paretoscope.writing.exports import EXPORTS, check_export, export, find_writer
 from paretoscope.writing.frames import partition_table
 from paretoscope.writing.tables import csv_text
-from paretoscope.writing.view import View, view_of
+from paretoscope.writing.view import PICK_KEYS, View, check_pick, view_of
 from paretoscope_explorer.cli.files import add_reading_arguments, reading_options
 from paretoscope_explorer.cli.process import ending_tidily, tell, write_output
 
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--objectives", default=",".join(DEFAULT_OBJECTIVES), metavar="A,B", help="keys or O1-O11"
     )
-    parser.add_argument("--pick", choices=PICKS, default="recommended")
+    parser.add_argument("--pick", default="recommended", help=PICK_KEYS)
     parser.add_argument(
         "--communities", dest="n_communities", type=int, metavar="N", help="recommend just this many"
     )
@@ -60,6 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     settings = settings_from(vars(arguments))
+    check_pick(arguments.pick)
     outputs = _checked_outputs(arguments)
     network = read(arguments.file, **reading_options(arguments))
     tell(network.report)
@@ -73,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
     tell(f"Levels, as communities (stability): {', '.join(levels)}")
     view = view_of(result, arguments.pick)
     if arguments.pick != "recommended":
-        tell(f"{PICKS[arguments.pick]}: {view.selected.n_communities:,} communities.")
+        tell(f"{PICKS.get(arguments.pick, arguments.pick)}: {view.selected.n_communities:,} communities.")
     if arguments.pick == "max-min" and result.max_min.worse_than_chance:
         print(
             "That pick is no better than chance: a random network does as well in every objective.",
