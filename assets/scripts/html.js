@@ -1,8 +1,8 @@
 // The browser's half of components.html.Html.
 
 // Changes the children of `parent` into those of `wanted` in place, so that focus, hover, scrolling and a click
-// under way all survive a redraw.
-function patch(parent, wanted) {
+// under way all survive a redraw. The field that is `ahead` of the server keeps its value.
+function patch(parent, wanted, ahead) {
   const nodes = [...wanted.childNodes]
   while (parent.childNodes.length > nodes.length) parent.lastChild.remove()
   nodes.forEach((node, index) => {
@@ -12,11 +12,11 @@ function patch(parent, wanted) {
     if (old.nodeType !== Node.ELEMENT_NODE) return old.data === node.data || (old.data = node.data)
 
     const { value, checked } = node
-    const inUse = old.matches("input:active, input:focus:not([type=range], [type=checkbox], [type=radio])")
+    if (old === ahead && old.dataset.key === node.dataset.key) return
     for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name)
     for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value)
-    if (!node.dataset.slot) patch(old, node)
-    if (old.matches("select, input:not([type=file])") && !inUse) Object.assign(old, { value, checked })
+    if (!node.dataset.slot) patch(old, node, ahead)
+    if (old.matches("select, input:not([type=file])") && !old.matches("input:active")) Object.assign(old, { value, checked })
   })
 }
 
@@ -47,31 +47,54 @@ export function render({ model, el, view }) {
   const stale = ({ layout, bbox }) => layout && (layout.bbox.width !== bbox.width || layout.bbox.height !== bbox.height)
   const sizes = new ResizeObserver(() => view.child_views.some(stale) && view.compute_layout())
 
+  // A field is ahead while it is typed in, and until the server has answered its last change.
+  let [sent, edited, typing] = [0, null, false]
+  const send = (event) => {
+    sent = Math.max(sent, model.heard) + 1
+    model.send_msg(event)
+  }
+
   const draw = () => {
     const focused = root.activeElement?.dataset.key
-    patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content)
+    const ahead = model.heard < sent || (typing && edited === root.activeElement) ? edited : null
+    patch(el, Object.assign(document.createElement("template"), { innerHTML: model.html }).content, ahead)
     model.get_child("parts").forEach((part, index) => {
       const slot = el.querySelector(`[data-slot="${model.slots[index]}"]`)
       if (slot && part.parentNode !== slot) sizes.observe(slot.appendChild(part))
     })
     showModal()
     el.querySelector("[data-reveal]")?.scrollIntoView({ block: "nearest" })
-    const address = el.querySelector("[data-address]")?.dataset.address
-    if (address) history.replaceState(null, "", address)
+    const { address, unsaved } = el.querySelector("[data-address]")?.dataset ?? {}
+    if (address) {
+      history.replaceState(null, "", address)
+      window.onbeforeunload = unsaved === undefined ? null : (event) => event.preventDefault()
+    }
     const theme = el.querySelector("[data-theme]")?.dataset.theme
     if (theme) document.documentElement.dataset.theme = theme
     if (focused) el.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus()
   }
-  el.addEventListener("click", ({ target }) => {
-    const action = target.closest("[data-action]")?.dataset.action
-    if (action) model.send_msg(action.split(":"))
+  el.addEventListener("click", ({ target, detail }) => {
+    const { action, once } = target.closest("[data-action]")?.dataset ?? {}
+    if (action && (once === undefined || detail < 2)) send(action.split(":"))
   })
   for (const kind of ["input", "change"]) {
     el.addEventListener(kind, ({ target }) => {
       const action = target.dataset[kind]
-      if (action) model.send_msg([...action.split(":"), target.validity.badInput ? "?" : target.value])
+      edited = target
+      typing = kind === "input" && target.type !== "range"
+      if (action) send([...action.split(":"), target.validity.badInput ? "?" : target.value])
     })
   }
+  el.addEventListener("keydown", (event) => {
+    const grid = event.target.closest("[data-grid]")
+    const width = +grid?.dataset.grid
+    const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width }[event.code]
+    if (!grid || !step) return
+    const cells = [...grid.querySelectorAll("[data-cell]")]
+    cells[cells.indexOf(event.target) + step]?.focus()
+    event.preventDefault()
+    event.stopPropagation()
+  })
   const shortcut = (event) => {
     const taken = event.composedPath()[0].matches("input, select, textarea, [role=slider], [role=combobox]")
     if ((taken && event.code !== "Escape") || event.altKey || event.ctrlKey || event.metaKey) return
@@ -86,6 +109,6 @@ export function render({ model, el, view }) {
     window.removeEventListener("keydown", shortcut)
     sizes.disconnect()
   })
-  model.on("html", draw)
+  model.on(["html", "heard"], draw)
   draw()
 }

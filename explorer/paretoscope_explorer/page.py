@@ -10,8 +10,8 @@ from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 from panel.viewable import Viewable, Viewer
 
-from paretoscope.errors import InputError
 from paretoscope.network.network import Network
+from paretoscope.settings import make_settings
 from paretoscope.writing.view import View
 from paretoscope_explorer import server
 from paretoscope_explorer.assets import asset, data_url, stylesheet
@@ -20,6 +20,8 @@ from paretoscope_explorer.plots.theme import plot_theme
 from paretoscope_explorer.runtime.clock import Clock
 from paretoscope_explorer.state import State, Tab, address
 from paretoscope_explorer.state.built_ins import BuiltIn
+from paretoscope_explorer.state.playback import Playback
+from paretoscope_explorer.state.workspace import Workspace
 from paretoscope_explorer.views import exporting, header, importing, tab_module
 
 
@@ -34,7 +36,7 @@ class Explorer(Viewer):
         super().__init__()
         query = query or {}
         self.state = state = State(dark=query.get("theme") == "dark")
-        self._open(own, query)
+        self._open(own, link := address.parse(query))
         self._places = {tab: pn.Column(sizing_mode="stretch_both", margin=0) for tab in Tab}
         state.on(self._show_tab, "tab")
         self._page = Html(
@@ -46,6 +48,7 @@ class Explorer(Viewer):
             theme=header.ThemeSwitch(state),
             tabs=header.TabBar(state),
             verdict=header.Status(state),
+            vacancy=header.Vacancy(state, link.is_own),
             message=header.Message(state),
             address=header.Address(state),
             **{tab.name: place for tab, place in self._places.items()},
@@ -58,20 +61,27 @@ class Explorer(Viewer):
             self._attach(document)
         return self._page
 
-    def _open(self, own: Network | View | None, query: Mapping[str, str]) -> None:
-        state, built_in, settings, mistake = self.state, None, None, ""
-        try:
-            built_in, settings = address.parse(query)
-        except InputError as error:
-            mistake = f"The address was not understood. {error}"
-        source = built_in or own or BuiltIn()
-        if isinstance(source, View):
-            state.reopen(source)
-        else:
-            state.open(source, None if query.get("lesson") else settings)
-        state.complain(mistake)
-        if query.get("lesson"):
-            tab_module(Tab.LESSONS).follow_link(state, query["lesson"], built_in, settings)
+    def _open(self, own: Network | View | None, link: address.Link) -> None:
+        state = self.state
+        state.tab = link.tab
+        if isinstance(own, View):
+            state.served = Workspace.of(state.jobs, own)
+        elif own is not None:
+            state.served = Workspace(state.jobs, Playback.anew(state.jobs, make_settings()), network=own)
+        if state.served is not None:
+            state.keep(state.served)
+        if link.lesson:
+            tab_module(Tab.LESSONS).follow_link(state, link)
+        if not state.lesson:
+            # Even if no network comes of the address, its settings wait for the next.
+            state.workspace.search(settings := link.settings(make_settings()), play=False)
+            if own is not None and not (link.built_in or link.is_own):
+                network = own.network if isinstance(own, View) else own
+                state.open(network, link.settings(own.result.settings) if isinstance(own, View) else settings)
+            elif not link.is_own:
+                state.open(link.built_in or BuiltIn(), settings)
+        if link.mistakes:
+            state.complain(" ".join(["Part of the address was left out.", *link.mistakes]))
 
     def _show_tab(self) -> None:
         shown = self._places[self.state.tab]

@@ -1,6 +1,7 @@
 import os
 import time
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 from playwright.sync_api import Error as BrowserError
@@ -44,16 +45,16 @@ def state():
     fresh.close()
 
 
+def run_frames(state, until=None):
+    """Run frames, as a page would, until a condition holds or else until every job has ended."""
+    deadline = time.monotonic() + PATIENCE
+    state.frame()
+    while not (until() if until else not state.running):
+        assert time.monotonic() < deadline, f"Still running: {set(state.running)}"
+        state.jobs.wait(0.05)
+        state.frame()
+
+
 @pytest.fixture
 def settle(state):
-    """Run frames, as a page would, until a condition holds or else until every job has ended."""
-
-    def run_frames(until=lambda: not state.running):
-        deadline = time.monotonic() + PATIENCE
-        state.frame()
-        while not until():
-            assert time.monotonic() < deadline, f"Still running: {set(state.running)}"
-            state.jobs.wait(0.05)
-            state.frame()
-
-    return run_frames
+    return partial(run_frames, state)

@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 import paretoscope as ps
 from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.search.solution import values_of
+from paretoscope_explorer.views.header import TabBar
 from paretoscope_explorer.views.lessons import Classroom
 from paretoscope_explorer.views.lessons.catalogue import LESSONS
 
@@ -180,7 +181,7 @@ def test_the_users_own_run_waits_for_them(do, state):
     result = state.playback.result
     do("lesson:pair")
     do("lesson:noise")
-    do("back")
+    TabBar(state).handle(["back"])
     assert (state.playback.result, state.workspace.built_in, state.tab) == (result, None, "Explore")
 
 

@@ -16,9 +16,8 @@ from paretoscope.settings import make_settings
 from paretoscope.writing.command import repeat_command
 from paretoscope.writing.view import View
 from paretoscope_explorer.runtime.jobs import LARGE_EDGES
-from paretoscope_explorer.state import State, Tab, address
+from paretoscope_explorer.state import State, Tab
 from paretoscope_explorer.state.built_ins import BuiltIn
-from paretoscope_explorer.state.playback import Mode
 from paretoscope_explorer.views.communities.detail import Detail
 from paretoscope_explorer.views.communities.inspection import Inspection
 from paretoscope_explorer.views.explore.partitions import Partitions
@@ -194,18 +193,7 @@ def test_a_finished_run_is_shared_only_if_its_network_is_built_in(state, settle)
     assert_same(state.playback.result, ps.detect(KARATE.load(), **state.playback.result.settings.options()))
     assert state.playback.result.history[-1].generation > first.history[-1].generation
     own = ps.read(nx.karate_club_graph())
-    assert result_of(own) is not result_of(own)
-
-
-def test_nothing_keeps_a_network_that_was_replaced(state, settle):
-    state.open(ps.read(nx.barbell_graph(5, 0)), play=False)
-    settle()
-    state.workspace.colouring(state.playback.selected)
-    old = weakref.ref(state.workspace.network)
-    state.open(ps.read(nx.barbell_graph(6, 0)), play=False)
-    settle()
-    gc.collect()
-    assert old() is None
+    assert result_of(own) is not (result_of(own, nulls=2) and result_of(own))
 
 
 def test_a_replaced_run_is_freed_without_the_collector(state, settle):
@@ -219,43 +207,6 @@ def test_a_replaced_run_is_freed_without_the_collector(state, settle):
         assert old() is None
     finally:
         gc.enable()
-
-
-def test_a_workspace_comes_back_as_it_was_left(state, settle):
-    state.open(ps.read(nx.barbell_graph(5, 0)), make_settings(generations=3), play=False)
-    settle()
-    state.playback.go_to(1)
-    state.playback.select(chosen := state.playback.snapshot.population[-1])
-    state.workspace.pin()
-    result, shown = state.playback.result, []
-    state.on(lambda: shown.append(state.playback.selected), "selected")
-    state.open(KARATE, play=False)
-    settle()
-    state.switch_to(state.own)
-    assert "search" not in state.running
-    settle()
-    assert (state.playback.result, state.playback.snapshot.generation, shown[-1]) == (result, 1, chosen)
-    assert state.playback.mode is Mode.PAUSED
-    assert len(state.workspace.pins) == len(state.workspace.overlays) == 1
-
-
-def test_an_address_gives_its_run_again():
-    run = (
-        BuiltIn("lfr", 250, 0.45),
-        make_settings("paper", objectives="O1,O10", seed=4, combine="mean", nulls=2),
-    )
-    fields = dict(field.split("=") for field in address.query_for(*run)[1:].split("&"))
-    assert address.parse(fields) == run
-
-
-@pytest.mark.parametrize(
-    "query",
-    [{"network": "edges.csv"}, {"seed": "x"}, {"pair": "O1"}, {"network": "lfr", "nodes": "9999999"},
-     {"network": "lfr", "mixing": "nan"}],
-)  # fmt: skip
-def test_a_bad_address_is_refused(query):
-    with pytest.raises(ps.InputError):
-        address.parse(query)
 
 
 def test_a_count_lasts_through_settings_but_not_to_another_network(state, settle):

@@ -27,11 +27,15 @@ class Html(JSComponent):
     - `data-action="name:3"` sends the event `["name", "3"]` on a click, or on a key in its `data-shortcut`.
     - `data-change` and `data-input` on a field do likewise, and add its value. See `events.dispatch`.
     - `data-modal="name"` on a `<dialog open>` makes it modal, and sends that event on Escape.
+    - `data-once` on a button ignores the second click of a double one, which may be meant for another button.
+    - Arrow keys move between the `data-cell`s of a `data-grid="COLUMNS"`.
     - `data-key` keeps the focus when the element moves, and `data-reveal` scrolls it into view.
-    - `data-address` goes to the address bar, and `data-theme` to the whole page.
+    - `data-address` goes to the address bar, and `data-theme` to the whole page. While there is an
+      address with `data-unsaved`, the browser asks before it leaves.
     """
 
     html = param.String()
+    heard = param.Integer(0, doc="How many of the browser's events `html` takes account of.")
     slots = param.List()
     parts = Children()
 
@@ -42,11 +46,16 @@ class Html(JSComponent):
     ) -> None:
         parts = [pn.panel(child) for child in children.values()]
         super().__init__(html=str(escape(content)), slots=list(children), parts=parts, margin=0)
-        if on_event is not None:
-            self.on_msg(lambda message: on_event(message.data))
+        self._on_event, self._events_heard = on_event, 0
+        self.on_msg(self._hear)
 
     def show(self, content: str) -> None:  # type: ignore[override]  # Panel's would start a server.
-        self.html = str(escape(content))
+        self.param.update(html=str(escape(content)), heard=self._events_heard)
+
+    def _hear(self, message: Any) -> None:
+        self._events_heard += 1
+        if self._on_event is not None:
+            self._on_event(message.data)
 
     def stretched(self) -> "Html":
         """Fill the place that it is given."""

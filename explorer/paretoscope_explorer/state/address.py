@@ -1,48 +1,92 @@
 """The address bar, which holds enough to repeat a demonstration."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
 from paretoscope.errors import InputError
 from paretoscope.settings import SWITCHES, Settings, make_settings
 from paretoscope_explorer.state.built_ins import BuiltIn
+from paretoscope_explorer.state.frames import Tab
 
-_WHOLE_NUMBERS = ("seed", "population", "generations", "nulls")
-
-
-def parse(query: Mapping[str, str]) -> tuple[BuiltIn | None, Settings]:
-    """The built-in network that a query names, if any, and its settings."""
-    options: dict[str, Any] = {name: query[name] for name in ("preset", *SWITCHES) if name in query}
-    options |= {name: _number(int, name, query[name]) for name in _WHOLE_NUMBERS if name in query}
-    if "communities" in query:
-        options["n_communities"] = _number(int, "communities", query["communities"])
-    if "pair" in query:
-        options["objectives"] = query["pair"]
-    settings = make_settings(**options)
-    if "pair" in query and len(settings.objectives) != 2:
-        raise InputError(f"A pair is two objectives, not {len(settings.objectives)}.")
-    if "network" not in query:
-        return None, settings
-    kinds = {"nodes": int, "mixing": float}
-    shape = {name: _number(kind, name, query[name]) for name, kind in kinds.items() if name in query}
-    return BuiltIn(query["network"], **shape), settings
+OWN = "own"
+"""Stands for a network that only the tab has, so that a reload never puts another in its place."""
+_OPTIONS: dict[str, tuple[str, type]] = {
+    "pair": ("objectives", str),
+    "communities": ("n_communities", int),
+    **{name: (name, str) for name in ("preset", *SWITCHES)},
+    **{name: (name, int) for name in ("seed", "population", "generations", "nulls")},
+}
+"""By the key in the address: the option of `make_settings`, and its type."""
+_TABS = {tab.name.lower(): tab for tab in Tab}
 
 
-def query_for(built_in: BuiltIn | None, settings: Settings, dark: bool = False, lesson: str = "") -> str:
-    fields: dict[str, object] = {}
-    if built_in is not None:
-        fields["network"] = built_in.key
-        if built_in.key == "lfr":
-            fields |= {"nodes": built_in.nodes, "mixing": built_in.mixing}
-    fields["pair"] = ",".join(objective.key for objective in settings.objectives[:2])
+@dataclass
+class Link:
+    """All that could be understood of an address."""
+
+    built_in: BuiltIn | None = None
+    is_own: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+    tab: Tab = Tab.EXPLORE
+    lesson: str = ""
+    mistakes: list[str] = field(default_factory=list)
+
+    def settings(self, usual: Settings) -> Settings:
+        """A short address changes the usual settings. One that the page wrote holds all of its own."""
+        is_whole = {"preset", "objectives", "seed"} <= self.options.keys()
+        return make_settings(**({} if is_whole else usual.options()) | self.options)
+
+    def _take(self, key: str, text: str) -> None:
+        if key == "network":
+            self.is_own = text == OWN
+            self.built_in = None if self.is_own else BuiltIn(text)
+        elif key in ("nodes", "mixing"):
+            if not self.is_own and (lfr := self.built_in or BuiltIn()).key == "lfr":
+                self.built_in = replace(lfr, **{key: _typed(int if key == "nodes" else float, key, text)})
+        elif key == "tab":
+            if text not in _TABS:
+                raise InputError(f"There is no tab {text!r}. Choose from {', '.join(_TABS)}.")
+            self.tab = _TABS[text]
+        elif key in _OPTIONS:
+            name, kind = _OPTIONS[key]
+            option = {name: _typed(kind, key, text)}
+            make_settings(**option)
+            self.options |= option
+
+
+def parse(query: Mapping[str, str]) -> Link:
+    """A mistake costs only its own value."""
+    link = Link(lesson=query.get("lesson", ""))
+    for key in sorted(query, key=lambda key: key != "network"):
+        try:
+            link._take(key, query[key])
+        except InputError as error:
+            link.mistakes.append(str(error))
+    return link
+
+
+def query_for(
+    network: BuiltIn | str, settings: Settings, tab: Tab = Tab.EXPLORE, lesson: str = "", dark: bool = False
+) -> str:
+    """`network` may also be `OWN`, or blank for the one that the server was started on."""
+    fields: dict[str, object] = {"network": network.key if isinstance(network, BuiltIn) else network}
+    if isinstance(network, BuiltIn) and network.key == "lfr":
+        fields |= {"nodes": network.nodes, "mixing": network.mixing}
+    if not any(objective.function for objective in settings.objectives):
+        fields["pair"] = ",".join(objective.key for objective in settings.objectives)
     options = settings.options().items()
     fields |= {name.removeprefix("n_"): value for name, value in options if name != "objectives"}
-    fields |= {name: value for name, value in (("lesson", lesson), ("theme", dark and "dark")) if value}
-    return "?" + urlencode(fields, safe=",")
+    if tab == Tab.LESSONS and lesson:
+        fields["lesson"] = lesson
+    elif tab != Tab.EXPLORE:
+        fields["tab"] = Tab(tab).name.lower()
+    fields["theme"] = "dark" if dark else ""
+    return "?" + urlencode({key: value for key, value in fields.items() if value != ""}, safe=",")
 
 
-def _number(kind: type, name: str, text: str) -> Any:
+def _typed(kind: Callable[[str], Any], name: str, text: str) -> Any:
     try:
         return kind(text)
     except ValueError:

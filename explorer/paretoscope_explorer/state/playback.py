@@ -2,6 +2,7 @@
 
 import time
 from bisect import bisect_right
+from dataclasses import replace
 from enum import Enum, auto
 from operator import attrgetter, is_not
 from typing import Any
@@ -25,7 +26,7 @@ from paretoscope_explorer.runtime.jobs import Jobs
 from paretoscope_explorer.state.frames import watched
 
 PLAY_SECONDS = 6.0
-"""How long a whole run takes to play, as far as the bounds on one frame allow."""
+"""How long a whole run takes to play, roughly. A long one shows only every few generations."""
 SHORTEST_FRAME_SECONDS, LONGEST_FRAME_SECONDS = 0.05, 0.55
 BETWEEN_FRAMES_SECONDS = 0.01
 CLICK_SECONDS = 0.1
@@ -46,7 +47,10 @@ class Playback(param.Parameterized):
     """Until the user selects a point, the selection follows the playback and ends on the recommended pick."""
 
     settings: Settings = watched(make_settings())
+    """Those that give this very run again, also after it was stopped or continued."""
     stage: Stage = watched(Stage.DONE)
+    stopped_in: Stage | None = watched()
+    """The stage in which the user last pressed Stop."""
     history: tuple[Snapshot, ...] = watched(())
     snapshot: Snapshot | None = watched()
     """The generation on screen."""
@@ -60,6 +64,8 @@ class Playback(param.Parameterized):
 
     def __init__(self, jobs: Jobs, **values: Any) -> None:
         super().__init__(**values)
+        self.asked = self.settings
+        """What the next search starts from. Stopping this one early is no wish for short runs."""
         self.run: Run | None = None
         self._jobs = jobs
         self._chosen: Solution | None = None
@@ -68,6 +74,11 @@ class Playback(param.Parameterized):
         """A saved run's selection, in the place of the recommended pick."""
         self._picks_due = False
         self._next_frame = self._heard_at = 0.0
+
+    @classmethod
+    def anew(cls, jobs: Jobs, settings: Settings, play: bool = True) -> "Playback":
+        """Without `play`, only the end of the run will show."""
+        return cls(jobs, settings=settings, mode=Mode.PLAYING if play else Mode.LATEST)
 
     @classmethod
     def of(cls, jobs: Jobs, saved: View) -> "Playback":
@@ -80,13 +91,44 @@ class Playback(param.Parameterized):
         return playback
 
     def begin(self, run: Run) -> None:
-        self.run, run.stopping, self.stage = run, False, Stage.SEARCHING
+        self.run, self.stage, self.stopped_in = run, Stage.SEARCHING, None
         self._next_frame = time.monotonic() + HEAD_START_SECONDS
 
-    def extend(self) -> None:
-        """Give up the answer, and play on from the last generation."""
-        self._chosen = self._ends_on = self.result = None
-        self.show(self.history[-1], Mode.PLAYING)
+    def extended(self, generations: int) -> "Playback":
+        """A longer run that takes this one's search over, and plays on from its last generation."""
+        settings = replace(self.asked, generations=generations)
+        longer = Playback(self._jobs, settings=settings, history=self.history, null_fronts=self.null_fronts)
+        longer.asked, longer.run, self.run = self.asked, self.run, None
+        if longer.run is not None:
+            longer.run.stopping = longer.run.hurrying = False
+        longer.show(self.history[-1], Mode.PLAYING)
+        return longer
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly, of the generations that are kept."""
+        if self.run is not None:
+            return self.run.history.nbytes
+        return sum(
+            member.labels.nbytes for member in set().union(*(each.population for each in self.history))
+        )
+
+    @property
+    def can_stop(self) -> bool:
+        return self.stage in (Stage.SEARCHING, Stage.NULLS) and self.stage != self.stopped_in
+
+    @property
+    def is_catching_up(self) -> bool:
+        """Whether a reopened run, in order to run longer, is still repeating the generations on screen."""
+        made = self.run.history.snapshots if self.run else ()
+        return bool(self.history) and (not made or made[-1].generation < self.history[-1].generation)
+
+    def stop(self) -> None:
+        """Take the shortest way to an answer: no more generations, or else only one random network."""
+        if self.run is not None and self.can_stop:
+            self.run.stopping, self.run.hurrying = True, self.stage == Stage.NULLS
+            self.stopped_in, self.mode, self._picks_due = self.stage, Mode.LATEST, True
+            self.snapshot = self.history[-1] if self.history else None
 
     def hear(self, progress: Progress) -> None:
         now = time.monotonic()
@@ -95,6 +137,8 @@ class Playback(param.Parameterized):
         self.stage, self._heard_at = progress.stage, now
         if self.history and progress.history[-1].generation < self.history[-1].generation:
             return  # A reopened run is catching up.
+        if progress.settings != self.settings:
+            self.settings = progress.settings
         if not self.history or progress.history[-1] is not self.history[-1]:
             self.history = progress.history
         before = self.snapshot, self.null_fronts, self.result
@@ -135,6 +179,13 @@ class Playback(param.Parameterized):
             if replay:
                 self.show(self.history[0], Mode.PLAYING)
 
+    def skip_to_end(self) -> None:
+        """End the playing, and show the latest generation from now on."""
+        if self.playing:
+            self.mode = Mode.LATEST
+            if self.history:
+                self.show(self.history[-1], Mode.LATEST)
+
     def pause(self) -> None:
         if self.playing:
             self.mode = Mode.PAUSED
@@ -160,10 +211,8 @@ class Playback(param.Parameterized):
     def advance(self, in_sight: bool) -> None:
         """Follow the clock. With its controls out of sight, the playback skips to the answer."""
         now = time.monotonic()
-        if self.playing and not in_sight:
-            self.mode = Mode.LATEST
-            if self.history:
-                self.snapshot, self._picks_due = self.history[-1], True
+        if not in_sight:
+            self.skip_to_end()
         if self.playing and self.snapshot is not None and now >= self._next_frame:
             if not self.at_end:
                 # A late frame skips ahead, so that a run takes as long to play on a crowded server.
@@ -171,7 +220,10 @@ class Playback(param.Parameterized):
                 self._next_frame = max(
                     self._next_frame + (late + 1) * self.frame_seconds, now + BETWEEN_FRAMES_SECONDS
                 )
-                place = min(self._place(self.snapshot.generation) + 1 + late, len(self.history) - 1)
+                stride = max(int(len(self.history) * SHORTEST_FRAME_SECONDS / PLAY_SECONDS), 1)
+                place = min(
+                    self._place(self.snapshot.generation) + (1 + late) * stride, len(self.history) - 1
+                )
                 self.snapshot, self._picks_due = self.history[place], True
             else:
                 self._next_frame = now

@@ -7,9 +7,10 @@ from typing import Any
 import param
 
 from paretoscope.network.network import Network
-from paretoscope.settings import Settings
+from paretoscope.settings import Settings, make_settings
 from paretoscope.writing.view import View
 from paretoscope_explorer.runtime.jobs import LARGE, SMALL, Jobs, explain, once
+from paretoscope_explorer.state import keeping
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.state.draft import Draft
 from paretoscope_explorer.state.frames import Frames, Tab, watched
@@ -21,8 +22,10 @@ class State(param.Parameterized):
     """Everything happens in the page's own thread. Jobs run elsewhere, but are heard from only in `frame`."""
 
     workspace: Workspace = watched()
+    kept: tuple[Workspace, ...] = watched(())
+    """The networks in the menu, the longest unseen first."""
     opening: BuiltIn | None = watched()
-    """The built-in network that was asked for last."""
+    """The built-in network that is loading."""
     running: frozenset[str] = watched(frozenset())
     """The names of the jobs under way."""
     message: str = watched("")
@@ -32,16 +35,17 @@ class State(param.Parameterized):
     """The key of the open lesson."""
     hides_verdict: bool = watched(False)
     """The open lesson shows other partitions than the recommended one, so the verdict would only confuse."""
+    attribute: str | None = watched()
+    """The categorical node attribute that the user last coloured by."""
     dark: bool = watched(False)
 
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)
         self.frames = Frames(lambda error: self.complain(explain(error)))
-        self.jobs = Jobs(lambda: setattr(self, "running", self.jobs.running), self.complain)
-        self.workspace = Workspace(self.jobs)
-        self.own: Workspace | None = None
-        """The user's last network, which stays in the menu."""
-        self._settings_before_lesson: Settings | None = None
+        self.jobs = Jobs(self._hear_of_jobs, self.complain)
+        self.workspace = Workspace(self.jobs, Playback(self.jobs))
+        self.served: Workspace | None = None
+        """That of the network which the server was started on, so that a reload brings it back."""
         self.frames.follow(self)
 
     @property
@@ -67,6 +71,15 @@ class State(param.Parameterized):
     def complain(self, message: str) -> None:
         self.message = message
 
+    @property
+    def usual_settings(self) -> Settings:
+        """What the next network is searched with: the user's last, less what was meant for one network."""
+        workspace = self.workspace.parent if self.workspace.for_lesson else self.workspace
+        settings = replace(workspace.playback.asked, n_communities=None) if workspace else make_settings()
+        if any(objective.function for objective in settings.objectives):
+            return replace(settings, objectives=make_settings().objectives)
+        return settings
+
     def open(
         self,
         source: BuiltIn | Network,
@@ -75,43 +88,68 @@ class State(param.Parameterized):
         play: bool = True,
         draft: Draft | None = None,
         parent: Workspace | None = None,
+        for_lesson: bool = False,
     ) -> None:
-        """Search a network. A built-in one loads in the background; if that fails, the screen stays."""
+        """Return to a network that is kept, or search a new one.
+
+        A built-in one loads in the background; if that fails, the screen stays. Lessons have networks apart.
+        """
         built_in = source if isinstance(source, BuiltIn) else None
 
         def opened(network: Network) -> None:
-            # A number of communities was meant for one network, so it alone is not carried over.
-            usual = self._settings_before_lesson or self.playback.settings
-            wanted = settings or replace(usual, n_communities=None)
-            if network is not self.workspace.network:
-                self._enter(Workspace(self.jobs, draft, parent, network=network, built_in=built_in))
-            self.workspace.search(wanted, play=play)
-            if settings is None:
-                self._settings_before_lesson = None
+            playback = Playback.anew(self.jobs, settings or self.usual_settings, play)
+            self.switch_to(
+                Workspace(self.jobs, playback, draft, parent, for_lesson, network=network, built_in=built_in)
+            )
 
-        self.param.update(message="", opening=built_in)
-        if isinstance(source, BuiltIn):
+        self.message = ""
+        alike = (each for each in self.kept if source in (each.built_in, each.network))
+        if known := next((each for each in alike if each.for_lesson == for_lesson), None):
+            known.parent = parent or known.parent
+            self.switch_to(known)
+            if settings is not None and (for_lesson or settings != known.playback.asked):
+                known.search(settings, play=play)
+        elif isinstance(source, BuiltIn):
             self.jobs.start("open", once(source.load), opened, lane=LARGE if source.is_large else SMALL)
+            self.opening = source
         else:
             opened(source)
 
     def reopen(self, saved: View) -> None:
         """Show a saved run as it was left, without searching again."""
-        workspace = Workspace(self.jobs, network=saved.result.network, positions=saved.positions)
-        workspace.playback = Playback.of(self.jobs, saved)
-        self.switch_to(workspace)
+        self.switch_to(Workspace.of(self.jobs, saved))
 
     def switch_to(self, workspace: Workspace) -> None:
-        """Return to a network as it was left. Only what was unfinished is worked out again."""
-        self._settings_before_lesson = None
-        self._enter(workspace)
-        workspace.resume()
+        """Show a network as it was left. Only what was unfinished is worked out."""
+        self.jobs.stop("open")
+        if not workspace.for_lesson:
+            self.lesson = ""
+        if workspace is not self.workspace:
+            self.workspace.leave()
+            if self.workspace.network is not None:
+                self.message = ""
+            self.workspace = workspace
+            self.keep(workspace)
+            workspace.enter()
+
+    def keep(self, workspace: Workspace) -> None:
+        """Put a network in the menu, and say so if one of the user's has to make room."""
+        if workspace not in self.kept and workspace.built_in is None:
+            workspace.title = keeping.distinct_title(workspace.title, self.kept)
+        kept = [*(each for each in self.kept if each is not workspace), workspace]
+        going = keeping.surplus(kept)
+        self.kept = tuple(each for each in kept if each not in going)
+        for each in self.kept:
+            if each.parent in going:
+                each.parent = None
+        if missed := [each.title for each in going if each.is_irreplaceable]:
+            self.complain(f"Closed {', '.join(missed)} to make room. {keeping.LIMIT}")
 
     def start_lesson(self, key: str, built_in: BuiltIn, settings: Settings) -> None:
-        """Open a lesson's run. The next network that the user opens gets their own settings back."""
-        self._settings_before_lesson = self._settings_before_lesson or self.playback.settings
+        """Open a lesson's run. It leads back to the user's own, whose settings the next network gets."""
+        home = self.workspace.parent if self.workspace.for_lesson else self.workspace
         self.param.update(lesson=key, tab=Tab.LESSONS)
-        self.open(built_in, settings, play=False)
+        self.open(built_in, settings, play=False, parent=home, for_lesson=True)
 
     def change(self, **options: Any) -> None:
         """Search again with some options of `make_settings` changed, or raise InputError."""
@@ -130,10 +168,7 @@ class State(param.Parameterized):
         self.jobs.stop(*self.running)
         self.playback.halt()
 
-    def _enter(self, workspace: Workspace) -> None:
-        self.jobs.stop("open")
-        self.workspace.leave()
-        if workspace.built_in is None:
-            self.own = workspace
-        self.workspace = workspace
-        workspace.enter()
+    def _hear_of_jobs(self) -> None:
+        self.running = self.jobs.running
+        if "open" not in self.running:
+            self.opening = None

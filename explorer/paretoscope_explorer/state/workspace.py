@@ -1,8 +1,9 @@
 """An open network with all that the user has done with it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -16,29 +17,23 @@ from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
-from paretoscope.run import Progress, Run, Stage
+from paretoscope.run import Progress, Run
 from paretoscope.search.correlation import Correlations
 from paretoscope.search.solution import Solution
 from paretoscope.settings import MAX_GENERATIONS, SWITCHES, Settings, make_settings
+from paretoscope.writing.view import MAX_PINS, Pin, View
 from paretoscope_explorer.runtime import work
 from paretoscope_explorer.runtime.jobs import LARGE_EDGES, QUICK, SMALL, WAITING, Jobs, lane_for, once
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.state.draft import Draft
 from paretoscope_explorer.state.frames import watched
-from paretoscope_explorer.state.playback import Mode, Playback
+from paretoscope_explorer.state.playback import Playback
 
-MAX_PINS = 4
 FEWEST_MORE_GENERATIONS = 10
 MOST_COLOURINGS = 1_000
-
-
-@dataclass(frozen=True)
-class Pin:
-    """A front kept for comparison with later runs."""
-
-    settings: Settings
-    generation: int
-    front: tuple[Solution, ...]
+BYTES_OF_AN_EDGE = 100
+"""Roughly, with the file that it came from."""
+_numbers = count()
 
 
 class Workspace(param.Parameterized):
@@ -60,22 +55,67 @@ class Workspace(param.Parameterized):
     """The pinned fronts, scored likewise."""
 
     def __init__(
-        self, jobs: Jobs, draft: Draft | None = None, parent: "Workspace | None" = None, **values: Any
+        self,
+        jobs: Jobs,
+        playback: Playback,
+        draft: Draft | None = None,
+        parent: "Workspace | None" = None,
+        for_lesson: bool = False,
+        **values: Any,
     ) -> None:
-        super().__init__(playback=Playback(jobs), **values)
+        super().__init__(playback=playback, **values)
         self.draft = draft
         """The uploaded file, with the options that it was read with."""
         self.parent = parent
-        """The network of which this one is a community."""
+        """Where Back leads: the network of which this is a community, or the one open before the lessons."""
+        self.for_lesson = for_lesson
+        self.number = next(_numbers)
+        self.title = self.built_in.label if self.built_in else self.network.name if self.network else ""
+        self.earlier: Playback | None = None
+        """The run that was replaced, for as long as the new one has no answer."""
         self._jobs = jobs
         self._peer_labels: dict[str, Labels] = {}
         self._guides: tuple[Colouring, ...] = ()
         self._guided_by: Result | None = None
         self._colourings: dict[int, Colouring] = {}
 
+    @classmethod
+    def of(cls, jobs: Jobs, saved: View) -> "Workspace":
+        playback, network = Playback.of(jobs, saved), saved.network
+        in_file = _file_positions(network)
+        return cls(
+            jobs,
+            playback,
+            network=network,
+            positions=saved.positions,
+            file_coordinates=in_file is not None and np.allclose(abs(in_file), abs(saved.positions)),
+            pins=saved.pins,
+        )
+
+    def view(self, attribute: str | None = None) -> View | None:
+        """What is on screen, for export. None until there is an answer and a drawing."""
+        playback, result = self.playback, self.playback.result
+        if result is None or playback.selected is None or playback.snapshot is None or self.positions is None:
+            return None
+        return View(
+            result,
+            playback.selected,
+            self.positions,
+            self.correlations,
+            None if playback.at_end else playback.snapshot.generation,
+            self.pins,
+            self.peers,
+            attribute if attribute in result.network.attributes else None,
+        )
+
     @property
-    def title(self) -> str:
-        return "" if self.network is None else self.network.name
+    def is_irreplaceable(self) -> bool:
+        """Whether it holds something that no address can bring back."""
+        return self.built_in is None or bool(self.pins)
+
+    @property
+    def nbytes(self) -> int:
+        return BYTES_OF_AN_EDGE * self._edges + self.playback.nbytes
 
     @property
     def marks(self) -> dict[str, Solution]:
@@ -97,21 +137,16 @@ class Workspace(param.Parameterized):
         return 0 if self.network is None else self.network.n_edges
 
     def enter(self) -> None:
+        """Take up whatever is unfinished."""
         if self.positions is None:
             self.use_file_coordinates(False)
-
-    def resume(self) -> None:
-        if self.playback.result is None:
-            self.search(self.playback.settings)
-        else:
-            self._study(self.playback.settings)
-            self._place_others()
-            self._find_peers()
+        self._show_run(self.playback)
 
     def leave(self) -> None:
+        if "layout" in self._jobs.running:
+            self.positions = None  # Or the file's coordinates would pass for the layout.
         self._jobs.stop("layout", "search", "correlations", "peers", "placing")
-        self.playback.advance(in_sight=False)
-        self.playback.halt()
+        self.playback.skip_to_end()
 
     # Drawing
 
@@ -119,14 +154,13 @@ class Workspace(param.Parameterized):
         """Draw nodes where the file puts them, or where the layout does."""
         assert self.network is not None
         self._jobs.stop("layout")
-        coordinates = self.network.coordinates if wanted else None
-        if coordinates is None:
+        positions = _file_positions(self.network) if wanted else None
+        if positions is None:
             self.param.update(file_coordinates=False, layout_progress=0.0)
             steps = work.lay_out(self.network)
             self._jobs.start("layout", steps, self._hear_layout, lane=lane_for(self._edges))
         else:
-            centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
-            self.param.update(file_coordinates=True, positions=centred / (np.abs(centred).max() or 1))
+            self.param.update(file_coordinates=True, positions=positions)
 
     def flip(self) -> None:
         """Files do not say whether their y grows upward or downward."""
@@ -156,7 +190,7 @@ class Workspace(param.Parameterized):
 
     def change(self, **options: Any) -> None:
         """A new preset resets the switches."""
-        kept: dict[str, Any] = self.playback.settings.options()
+        kept: dict[str, Any] = self.playback.asked.options()
         if "preset" in options:
             kept = {name: value for name, value in kept.items() if name not in SWITCHES}
         self.search(make_settings(**(kept | options)))
@@ -168,61 +202,80 @@ class Workspace(param.Parameterized):
             raise InputError(
                 f"The number of communities must be a whole number from 1 to {most:,}, or left blank."
             )
+        asked = replace(self.playback.asked, n_communities=count)
         self.search(replace(self.playback.settings, n_communities=count), play=False)
+        self.playback.asked = asked
 
     def search(self, settings: Settings, *, play: bool = True) -> None:
-        """Replace the run, unless the new one fails to start. Without `play`, only its end shows."""
-        earlier = self.playback
-        earlier.halt()
-        self._show_run(Playback(self._jobs, settings=settings, mode=Mode.PLAYING if play else Mode.LATEST))
-        self._start_search(None, earlier)
+        """Replace the run. Without `play`, only the end of the new one shows."""
+        self._replace_run(Playback.anew(self._jobs, settings, play))
 
     def run_longer(self) -> None:
         """Add half as many generations again."""
-        if self.playback.history:
+        if self.playback.history and "search" not in self._jobs.running:
             last = self.playback.history[-1].generation
-            self.playback.extend()
-            self._start_search(min(last + max(FEWEST_MORE_GENERATIONS, last // 2), MAX_GENERATIONS))
+            more = max(FEWEST_MORE_GENERATIONS, last // 2)
+            self._replace_run(self.playback.extended(min(last + more, MAX_GENERATIONS)))
 
     def stop(self) -> None:
-        """End the search at its latest generation and conclude from that. Asked again, stop everything."""
-        run = self.playback.run
-        if run is not None and self.playback.stage == Stage.SEARCHING and not run.stopping:
-            run.stopping, self.playback.mode = True, Mode.LATEST
+        """Come to an answer soon."""
+        if self.playback.is_catching_up and self.earlier is not None:
+            self.restore()
         else:
-            self._jobs.stop("search", "peers", "correlations")
-            self.playback.halt()
+            self.playback.stop()
+
+    def restore(self) -> None:
+        """Give up the search under way, for the run that it was to replace."""
+        if self.earlier is not None:
+            earlier, self.earlier = self.earlier, None
+            self._show_run(earlier)
+
+    def _replace_run(self, playback: Playback) -> None:
+        self.playback.skip_to_end()
+        if self.playback.result is not None or (self.earlier is None and self.playback.history):
+            self.earlier = self.playback
+        self._show_run(playback)
 
     def _show_run(self, playback: Playback) -> None:
-        self._study(playback.settings)
-        if playback.settings.seed != self.playback.settings.seed:
+        settings, before = playback.settings, self.playback.settings
+        if work.study_key(settings) != work.study_key(before):
+            self._jobs.stop("correlations")
+            self.correlations = None
+        if settings.seed != before.seed:
             self._jobs.stop("peers")
             self._peer_labels = {}
-        self._colourings = {}
-        self.playback, self.peers, self.overlays = playback, {}, ()
-        self._place_others()
-        if self._edges <= LARGE_EDGES or playback.result is not None:
-            self._find_peers()
+        if replace(settings, generations=None) != replace(before, generations=None):
+            self._colourings, self.peers, self.overlays = {}, {}, ()
+        self._jobs.stop("search")
+        self.playback = playback
+        if self.network is not None:
+            self._study(self.network)
+            self._place_others()
+            if self._edges <= LARGE_EDGES or playback.result is not None:
+                self._find_peers()
+            if playback.result is None:
+                self._start_search(self.network)
 
-    def _start_search(self, until: int | None, earlier: Playback | None = None) -> None:
+    def _start_search(self, network: Network) -> None:
         def hear(progress: Progress) -> None:
             self.playback.hear(progress)
-            if progress.result is not None:  # On a large network only now, so that the answer does not wait.
-                self._find_peers()
+            if progress.result is not None:
+                self.earlier = None
+                self._find_peers()  # On a large network only now, so that the answer does not wait.
 
         def failed(message: str) -> None:
             self.playback.halt()
-            if earlier is not None and earlier.history and not self.playback.history:
-                self._show_run(earlier)
+            self.playback.run = None
+            self.restore()
             self._jobs.complain(message)
 
-        if self.network is not None:
-            # A reopened run has no live search, but its seed gives the same generations again.
-            run = self.playback.run or Run(self.network, self.playback.settings)
-            self.playback.begin(run)
-            shared = self.built_in is not None and not self.built_in.is_large
-            steps = self._yielding_to(self._is_laying_out, work.run_steps(run, shared, until))
-            self._jobs.start("search", steps, hear, on_error=failed, lane=lane_for(self._edges))
+        # A reopened run has no live search, but its seed gives the same generations again.
+        run = self.playback.run or Run(network, self.playback.asked)
+        self.playback.begin(run)
+        shared = self.built_in is not None and not self.built_in.is_large
+        steps = work.run_steps(run, shared, self.playback.settings.generations)
+        steps = self._yielding_to(self._is_laying_out, steps)
+        self._jobs.start("search", steps, hear, on_error=failed, lane=lane_for(self._edges))
 
     def _yielding_to(self, is_urgent: Callable[[], bool], steps: Iterator[Any]) -> Iterator[Any]:
         """A large network's drawing comes first, then the answer, and then a sharper heatmap."""
@@ -236,12 +289,12 @@ class Workspace(param.Parameterized):
         settles = settings.operators == "guided" and settings.generations is None
         return self._is_laying_out() or (settles and "search" in self._jobs.running)
 
-    def _study(self, settings: Settings) -> None:
-        """Start the Pearson study, unless the one at hand also holds for these settings."""
-        same = work.study_key(self.playback.settings) == work.study_key(settings)
-        at_hand = "correlations" in self._jobs.running or (self.correlations and self.correlations.finished)
-        if self.network is not None and not (same and at_hand):
-            steps = self._yielding_to(self._is_answer_near, work.correlate(self.network, settings))
+    def _study(self, network: Network) -> None:
+        """Start the Pearson study, unless it is at hand or under way."""
+        if "correlations" not in self._jobs.running and not (
+            self.correlations and self.correlations.finished
+        ):
+            steps = self._yielding_to(self._is_answer_near, work.correlate(network, self.playback.settings))
             hear = partial(setattr, self, "correlations")
             self._jobs.start("correlations", steps, hear, lane=lane_for(self._edges))
 
@@ -249,11 +302,15 @@ class Workspace(param.Parameterized):
 
     def pin(self) -> None:
         """Keep the front on screen, to overlay it on later runs."""
-        if (snapshot := self.playback.snapshot) is not None:
-            pin = Pin(self.playback.settings, snapshot.generation, snapshot.front)
-            if pin not in self.pins:
-                self.pins = (*self.pins, pin)[-MAX_PINS:]
-                self._place_others()
+        if (snapshot := self.playback.snapshot) is None:
+            return
+        ids = {each.id for each in snapshot.front}
+        if any(ids == {each.id for each in pin.front} for pin in self.pins):
+            raise InputError("This front is pinned already.")
+        if len(self.pins) >= MAX_PINS:
+            raise InputError(f"A network takes {MAX_PINS} pins. Unpin one beside the front first.")
+        self.pins = (*self.pins, Pin(self.playback.settings, snapshot.generation, snapshot.front))
+        self._place_others()
 
     def unpin(self, pin: Pin) -> None:
         self.pins = tuple(each for each in self.pins if each is not pin)
@@ -279,3 +336,10 @@ class Workspace(param.Parameterized):
         fronts = [pin.front for pin in self.pins]
         steps = once(work.place, self.network, self.playback.settings, self._peer_labels, fronts)
         self._jobs.start("placing", steps, placed, lane=QUICK)
+
+
+def _file_positions(network: Network) -> Floats | None:
+    if (coordinates := network.coordinates) is None:
+        return None
+    centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
+    return centred / (np.abs(centred).max() or 1)

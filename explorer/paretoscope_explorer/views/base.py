@@ -34,6 +34,7 @@ class Section(param.Parameterized):
             dispatch(event, self, *self._models, *others)
         except InputError as error:
             self.state.complain(str(error))
+        self.ask_for_redraw()  # Even if nothing changed: a field must not keep a value that was refused.
 
 
 class HtmlView(Section, Viewer):

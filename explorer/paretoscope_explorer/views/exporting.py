@@ -8,7 +8,6 @@ from panel.viewable import Viewable, Viewer
 
 from paretoscope.writing.exports import EXPORTS, IMAGE_SUFFIXES
 from paretoscope.writing.names import file_stem
-from paretoscope.writing.view import View
 from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.components.transfers import Downloads
@@ -22,7 +21,7 @@ _PLOTS = {key: export for key, export in EXPORTS.items() if key not in _FILES}
 
 
 class ExportMenu(Section, Viewer):
-    watches = ("result", "positions", "tab")
+    watches = ("result", "positions", "tab", "running")
     unfolded: bool = watched(False)
     under_way: frozenset[str] = watched(frozenset())
 
@@ -36,11 +35,14 @@ class ExportMenu(Section, Viewer):
 
     def on_fold(self) -> None:
         self.unfolded = not self.unfolded
+        self.state.playback.skip_to_end()  # So that what is exported is what is on screen.
         listed = self.unfolded and self.state.tab != Tab.EXPLORE
         self._plots = plots_on_screen(pn.state.curdoc) if listed else []
 
     def on_export(self, key: str, suffix: str) -> None:
-        if (view := _view(self.state)) and key in EXPORTS and suffix in EXPORTS[key].writers:
+        self.state.playback.skip_to_end()
+        view = self.state.workspace.view(self.state.attribute)
+        if view and key in EXPORTS and suffix in EXPORTS[key].writers:
             name = f"{view.network.name} {key.removesuffix('-plot')}"
             self._send(f"export:{key}", name, suffix, partial(EXPORTS[key].writers[suffix], view))
 
@@ -63,20 +65,9 @@ class ExportMenu(Section, Viewer):
     def redraw(self) -> None:
         plots = _PLOTS if self.state.tab == Tab.EXPLORE else {}
         names = [plot.name for plot in self._plots]
-        ready = _view(self.state) is not None
+        ready = self.state.workspace.view() is not None
         self._menu.show(
             macros("exporting").menu(
                 self.unfolded, ready, _FILES, plots, names, IMAGE_SUFFIXES, self.under_way
             )
         )
-
-
-def _view(state: State) -> View | None:
-    playback, positions, study = state.playback, state.workspace.positions, state.workspace.correlations
-    if playback.result is None or positions is None:
-        return None
-    # While the search is still playing, the selection is whatever frame happens to show.
-    if playback.playing or playback.selected is None or playback.snapshot is None:
-        return View(playback.result, playback.result.picks["recommended"], positions, study)
-    generation = None if playback.at_end else playback.snapshot.generation
-    return View(playback.result, playback.selected, positions, study, generation)

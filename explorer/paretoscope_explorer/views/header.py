@@ -1,15 +1,15 @@
 """What stands above every tab: the network, the settings, the tabs themselves and the verdict."""
 
 from dataclasses import replace
-
-from markupsafe import Markup
+from typing import Any
 
 from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
 from paretoscope.text import counted
+from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import macros
-from paretoscope_explorer.state import Tab, watched
-from paretoscope_explorer.state.address import query_for
+from paretoscope_explorer.state import State, Tab, watched
+from paretoscope_explorer.state.address import OWN, query_for
 from paretoscope_explorer.state.built_ins import BUILT_INS, LFR_SIZES, BuiltIn
 from paretoscope_explorer.views.base import HtmlView
 
@@ -19,39 +19,52 @@ COUNTS = {
     "generations": "Generations",
     "nulls": "Random networks",
 }
-_OWN = "own"
 _KEPT = ("objectives", "seed", "n_communities")
 """No preset has a say in these."""
 
 
 class NetworkChoice(HtmlView):
-    watches = ("workspace", "opening", "running")
+    """The user's networks, the built-in ones, and then those that lessons have opened."""
 
-    def on_network(self, key: str) -> None:
-        if key == _OWN and self.state.own is not None:
-            self.state.switch_to(self.state.own)
+    watches = ("workspace", "kept", "opening", "lesson")
+
+    def on_network(self, key: int | str) -> None:
+        """A number stands for a network that is kept."""
+        kept = self.state.kept
+        if isinstance(key, int):
+            self.state.switch_to(item_at((each for each in kept if each.number == key), 0))
         else:
-            self.state.open(replace(self._shown or BuiltIn(), key=key))
+            seen = (each.built_in for each in reversed(kept) if each.built_in and each.built_in.key == key)
+            self.state.open(next(seen, BuiltIn(key)))
 
     def on_nodes(self, nodes: int) -> None:
-        self.state.open(replace(self._shown or BuiltIn(), nodes=nodes))
+        self._reshape(nodes=nodes)
 
     def on_mixing(self, mixing: float) -> None:
-        self.state.open(replace(self._shown or BuiltIn(), mixing=mixing))
+        self._reshape(mixing=mixing)
+
+    def _reshape(self, **shape: Any) -> None:
+        """The settings come along, because the point is to compare."""
+        self.state.open(replace(self._shown or BuiltIn(), key="lfr", **shape), self.state.usual_settings)
 
     @property
     def _shown(self) -> BuiltIn | None:
+        """The built-in network that is open or opening, unless that is for a lesson."""
         state = self.state
-        return state.opening if "open" in state.running and state.opening else state.workspace.built_in
+        if state.opening and not state.lesson:
+            return state.opening
+        return None if state.workspace.for_lesson else state.workspace.built_in
 
     def render(self) -> str:
-        choice, network, own = self._shown, self.state.workspace.network, self.state.own
-        choices = {_OWN: own.title} if own else {}
+        choice, workspace, network = self._shown, self.state.workspace, self.state.workspace.network
+        kept = sorted(self.state.kept, key=lambda each: each.number)
+        choices: dict[int | str, str] = {each.number: each.title for each in kept if each.built_in is None}
         choices |= {key: label for key, (label, _) in BUILT_INS.items()}
+        choices |= {each.number: f"Lesson: {each.title}" for each in kept if each.for_lesson}
         lfr = choice if choice and choice.key == "lfr" else None
         sizes = {size: f"{size:,} nodes" for size in sorted({*LFR_SIZES, (lfr or BuiltIn()).nodes})}
         size = network and f"{counted(network.n_nodes, 'node')}, {counted(network.n_edges, 'edge')}"
-        return macros("header").network(choices, choice.key if choice else _OWN, size, lfr, sizes)
+        return macros("header").network(choices, choice.key if choice else workspace.number, size, lfr, sizes)
 
 
 class SettingsMenu(HtmlView):
@@ -62,7 +75,7 @@ class SettingsMenu(HtmlView):
         self.unfolded = not self.unfolded
 
     def on_reset(self) -> None:
-        now = self.state.playback.settings
+        now = self.state.playback.asked
         self.state.workspace.search(make_settings(now.preset, **{name: getattr(now, name) for name in _KEPT}))
 
     def on_preset(self, preset: str) -> None:
@@ -78,9 +91,11 @@ class SettingsMenu(HtmlView):
             self.state.change(**{name: 0 if name == "seed" and number is None else number})
 
     def render(self) -> str:
-        settings = self.state.playback.settings
-        changed = settings.options().keys() - {"preset", *_KEPT}
-        return macros("header").settings(settings, PRESETS, SWITCHES, changed, COUNTS, self.unfolded)
+        settings, asked = self.state.playback.settings, self.state.playback.asked
+        changed = asked.options().keys() - {"preset", *_KEPT}
+        this_once = [name for name in COUNTS if getattr(settings, name) != getattr(asked, name)]
+        pieces = macros("header")
+        return pieces.settings(settings, PRESETS, SWITCHES, changed, this_once, COUNTS, self.unfolded)
 
 
 class ThemeSwitch(HtmlView):
@@ -94,46 +109,82 @@ class ThemeSwitch(HtmlView):
 
 
 class TabBar(HtmlView):
-    watches = ("tab",)
+    watches = ("tab", "kept")
+
+    def on_back(self) -> None:
+        workspace = self.state.workspace
+        if workspace.parent in self.state.kept and workspace.parent is not None:
+            self.state.switch_to(workspace.parent)
+            if self.state.tab == Tab.LESSONS:
+                self.state.tab = Tab.EXPLORE
 
     def on_tab(self, tab: Tab) -> None:
         self.state.tab = tab
 
     def render(self) -> str:
-        return macros("header").tabs(Tab, self.state.tab)
+        parent = self.state.workspace.parent
+        return macros("header").tabs(Tab, self.state.tab, parent and parent.title)
 
 
 class Status(HtmlView):
     """The verdict, or what it is waiting for."""
 
-    watches = ("result", "stage", "running", "history", "hides_verdict", "tab")
+    watches = ("result", "stage", "running", "history", "stopped_in", "hides_verdict", "tab")
 
     def on_stop(self) -> None:
         self.state.stop()
 
+    def on_restore(self) -> None:
+        self.state.workspace.restore()
+
     def render(self) -> str:
         state, playback, pieces = self.state, self.state.playback, macros("header")
         if "open" in state.running:
-            return pieces.progress("Opening the network…", True)
+            return pieces.progress("Opening the network…", busy=True, can_stop=True)
         if playback.result is not None:
             hidden = state.hides_verdict and state.tab == Tab.LESSONS
             return "" if hidden else pieces.verdict(playback.result)
         if "search" not in state.running:
-            return pieces.progress("Stopped before the verdict." if state.workspace.network else "", False)
+            return pieces.progress("Stopped before the verdict." if state.workspace.network else "")
         compiling = not playback.history and uncompiled()
-        return pieces.progress(COMPILING if compiling else f"{playback.stage}…", True)
+        earlier = state.workspace.earlier
+        return pieces.progress(
+            COMPILING if compiling else f"{playback.stage}…",
+            busy=True,
+            can_stop=playback.can_stop,
+            can_restore=playback.stopped_in is not None and earlier is not None and earlier.result,
+        )
+
+
+class Vacancy(HtmlView):
+    """Says why no network is open, in the place of empty plots."""
+
+    watches = ("network", "running", "tab")
+
+    def __init__(self, state: State, was_own: bool) -> None:
+        super().__init__(state)
+        self._was_own = was_own
+
+    def render(self) -> str:
+        state = self.state
+        is_vacant = state.workspace.network is None and "open" not in state.running
+        needs_one = state.tab in (Tab.EXPLORE, Tab.COMMUNITIES)
+        return macros("header").vacancy(self._was_own) if is_vacant and needs_one else ""
 
 
 class Address(HtmlView):
     """Nothing to see: it keeps the address bar up to date."""
 
-    watches = ("settings", "dark", "lesson", "tab")
+    watches = ("settings", "dark", "lesson", "tab", "kept", "pins")
 
     def render(self) -> str:
-        state = self.state
-        lesson = state.lesson if state.tab == Tab.LESSONS else ""
-        query = query_for(state.workspace.built_in, state.playback.settings, state.dark, lesson)
-        return Markup('<i data-address="{}"></i>').format(query) if state.workspace.network else ""
+        state, workspace = self.state, self.state.workspace
+        if workspace.network is None:
+            return ""
+        network = workspace.built_in or ("" if workspace is state.served else OWN)
+        query = query_for(network, state.playback.settings, state.tab, state.lesson, state.dark)
+        unsaved = any(each.pins if each is state.served else each.is_irreplaceable for each in state.kept)
+        return macros("header").address(query, unsaved)
 
 
 class Message(HtmlView):

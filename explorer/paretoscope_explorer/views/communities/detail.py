@@ -1,7 +1,5 @@
 """The card about the community or node in focus, from which a community opens as a network of its own."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from paretoscope.choosing.confidence import RunnersUp
@@ -24,19 +22,13 @@ class Detail(InspectionView):
         if profile is not None and community is not None and profile.inner_edges[community]:
             name = f"Community {community} of {profile.network.name}"
             part = subnetwork(profile.network, profile.members(community), name)
-            settings = replace(state.playback.settings, n_communities=None)
-            state.open(part, settings, play=False, parent=state.workspace)
-
-    def on_back(self) -> None:
-        if self.state.workspace.parent is not None:
-            self.state.switch_to(self.state.workspace.parent)
+            state.open(part, play=False, parent=state.workspace)
 
     def render(self) -> str:
-        inspection, workspace = self.inspection, self.state.workspace
+        inspection = self.inspection
         pieces, profile = macros("community"), inspection.profile
-        parent = workspace.parent and workspace.parent.title
         if profile is None:
-            return pieces.waiting(parent)
+            return ""
         colours = inspection.colouring.of_communities
         if inspection.node is not None:
             runner_up = _runner_up(inspection.runners_up, inspection.node)
@@ -44,7 +36,7 @@ class Detail(InspectionView):
         if inspection.community is not None:
             facts = _community(profile, inspection.community, inspection.attribute)
             return pieces.community(profile, colours, **facts)
-        return pieces.partition(profile, colours, parent, **_partition(profile))
+        return pieces.partition(profile, colours, **_partition(profile))
 
 
 def _partition(profile: Profile) -> dict[str, object]:

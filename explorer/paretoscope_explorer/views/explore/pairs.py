@@ -41,19 +41,22 @@ class Heatmap(_PairView):
 
 
 class AxisMenus(_PairView):
-    """Choosing the other axis's objective swaps the two."""
+    """A menu changes its own axis only, so arrow keys skip the objectives that are in use."""
 
-    def on_x(self, key: str) -> None:
-        x, y = self.keys
-        self.on_pair(key, x if key == y else y)
+    def on_axis(self, axis: int, key: str) -> None:
+        objectives = list(self.state.playback.settings.objectives)
+        if axis in (0, 1) and key in OBJECTIVES and OBJECTIVES[key] not in objectives:
+            objectives[axis : axis + 1] = [OBJECTIVES[key]]
+            self.state.change(objectives=objectives)
 
-    def on_y(self, key: str) -> None:
-        x, y = self.keys
-        self.on_pair(y if key == x else x, key)
+    def on_swap(self) -> None:
+        objectives = self.state.playback.settings.objectives
+        self.state.change(objectives=[*objectives[1::-1], *objectives[2:]])
 
     def render(self) -> str:
-        options = {key: f"{each.code} {each.name}" for key, each in OBJECTIVES.items()}
-        return macros("explore_pairs").menus(options, self.keys)
+        used = self.state.playback.settings.objectives
+        options = {each.key: f"{each.code} {each.name or each.key}" for each in (*OBJECTIVES.values(), *used)}
+        return macros("explore_pairs").menus(options, self.keys, [each.key for each in used])
 
 
 class Relation(_PairView):

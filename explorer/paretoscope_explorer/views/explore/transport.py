@@ -7,7 +7,7 @@ from paretoscope_explorer.views.base import HtmlView
 
 
 class Transport(HtmlView):
-    watches, tab = ("snapshot", "history", "mode", "running"), Tab.EXPLORE
+    watches, tab = ("snapshot", "history", "mode", "running", "stage", "stopped_in"), Tab.EXPLORE
 
     def on_generation(self, generation: int) -> None:
         self.state.playback.go_to(generation)
@@ -25,7 +25,7 @@ class Transport(HtmlView):
         self.state.playback.pause()
 
     def on_stop(self) -> None:
-        self.state.stop()
+        self.state.workspace.stop()
 
     def on_longer(self) -> None:
         self.state.workspace.run_longer()
@@ -34,4 +34,5 @@ class Transport(HtmlView):
         playback = self.state.playback
         now = 0 if playback.snapshot is None else playback.snapshot.generation
         last = playback.history[-1].generation if playback.history else 0
-        return macros("explore_front").transport(now, last, playback.playing, "search" in self.state.running)
+        searching = "search" in self.state.running
+        return macros("explore_front").transport(now, last, playback.playing, searching, playback.can_stop)

@@ -1,6 +1,7 @@
 """The Lessons tab."""
 
 import re
+from dataclasses import replace
 
 import panel as pn
 from markupsafe import Markup, escape
@@ -8,11 +9,10 @@ from panel.viewable import Viewable, Viewer
 
 from paretoscope.objectives.table import OBJECTIVES
 from paretoscope.search.solution import Solution
-from paretoscope.settings import Settings
 from paretoscope_explorer.components.html import Html, macros, reveal
 from paretoscope_explorer.runtime import work
 from paretoscope_explorer.state import State, Tab, watched
-from paretoscope_explorer.state.built_ins import BuiltIn
+from paretoscope_explorer.state.address import Link
 from paretoscope_explorer.views.base import Section
 from paretoscope_explorer.views.lessons.catalogue import LESSONS, Lesson
 from paretoscope_explorer.views.lessons.pictures import Pictures
@@ -29,14 +29,19 @@ def build(state: State) -> Viewer:
     return Classroom(state)
 
 
-def follow_link(state: State, key: str, built_in: BuiltIn | None, settings: Settings | None) -> None:
-    """Start the lesson that an address names, with the address's settings if its text holds for them."""
-    if lesson := LESSONS.get(key):
-        fitting = settings if settings and lesson.fits(built_in, settings) else lesson.settings
-        state.start_lesson(key, lesson.built_in, fitting)
-    else:
-        state.tab = Tab.LESSONS
-        state.complain(f"There is no lesson {key!r}. Choose from {', '.join(LESSONS)}.")
+def follow_link(state: State, link: Link) -> None:
+    """Start the lesson that an address names, with all of the address that its text holds for."""
+    state.tab = Tab.LESSONS
+    if (lesson := LESSONS.get(link.lesson)) is None:
+        link.mistakes.append(f"There is no lesson {link.lesson!r}. Choose from {', '.join(LESSONS)}.")
+        return
+    settings = link.settings(lesson.settings)
+    if not lesson.fits(lesson.built_in, settings):
+        link.mistakes.append("This lesson does not hold for those objectives.")
+        settings = replace(settings, objectives=lesson.settings.objectives)
+    if link.built_in not in (None, lesson.built_in):
+        link.mistakes.append("This lesson has a network of its own.")
+    state.start_lesson(lesson.key, lesson.built_in, settings)
 
 
 class Classroom(Section, Viewer):
@@ -63,7 +68,6 @@ class Classroom(Section, Viewer):
 
     def handle(self, event: object, *others: object) -> None:
         super().handle(event, self._live_stage)
-        self.ask_for_redraw()
 
     def on_lesson(self, key: str = "") -> None:
         if lesson := LESSONS.get(key):
@@ -75,11 +79,6 @@ class Classroom(Section, Viewer):
     def on_explore(self) -> None:
         self.state.tab = Tab.EXPLORE
 
-    def on_back(self) -> None:
-        if self.state.own is not None:
-            self.state.switch_to(self.state.own)
-            self.state.param.update(lesson="", tab=Tab.EXPLORE)
-
     def on_show(self, fact: str) -> None:
         if self._live_stage and isinstance(solution := self._facts.get(fact), Solution):
             self.state.playback.select(solution)
@@ -89,7 +88,8 @@ class Classroom(Section, Viewer):
         return self._stage if self._stage and self._stage.result is self.state.playback.result else None
 
     def _fits(self, lesson: Lesson) -> bool:
-        return lesson.fits(self.state.workspace.built_in, self.state.playback.settings)
+        workspace = self.state.workspace
+        return workspace.for_lesson and lesson.fits(workspace.built_in, workspace.playback.settings)
 
     def _keep_true(self) -> None:
         state = self.state
@@ -101,14 +101,13 @@ class Classroom(Section, Viewer):
     def redraw(self) -> None:
         state, result, pieces = self.state, self.state.playback.result, macros("lessons")
         lesson = LESSONS.get(state.lesson)
-        own = state.own.title if state.own and state.own is not state.workspace else None
         reveal(self._overview, lesson is None)
         reveal(self._lesson, lesson is not None)
         state.hides_verdict = lesson is not None and not lesson.quotes_verdict
         if lesson is None:
-            self._overview.show(pieces.overview(LESSONS.values(), OBJECTIVES.values(), _with_subscripts, own))
+            self._overview.show(pieces.overview(LESSONS.values(), OBJECTIVES.values(), _with_subscripts))
             return
-        self._heading.show(pieces.heading(lesson, LESSONS.values(), own))
+        self._heading.show(pieces.heading(lesson, LESSONS.values()))
         if result is None or "open" in state.running or not self._fits(lesson):
             self.text.show(pieces.waiting(lesson, bool({"open", "search"} & state.running)))
             return

@@ -62,7 +62,7 @@ class PairStage(FrontStage):
 
     def on_pair(self, kind: Literal["agreeing", "conflicting"]) -> None:
         pair = tuple(OBJECTIVES[key] for key in PAIRS[kind])
-        self.state.workspace.search(replace(self.state.playback.settings, objectives=pair), play=False)
+        self.state.workspace.search(replace(self.state.playback.asked, objectives=pair), play=False)
 
     def facts(self, result: Result) -> Facts:
         self.draw_front(result)
