@@ -37,7 +37,7 @@ export function render({ model, el, view }) {
       while (opener.shadowRoot?.activeElement) opener = opener.shadowRoot.activeElement
       dialog.open = false
       dialog.showModal()
-      dialog.oncancel = () => model.send_msg([dialog.dataset.modal])
+      dialog.oncancel = () => send([dialog.dataset.modal])
     }
     // A button that had the focus may just have gone.
     if (dialog && !dialog.contains(root.activeElement)) dialog.querySelector("[autofocus]")?.focus()

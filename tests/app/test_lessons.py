@@ -31,6 +31,7 @@ def do(state, settle):
         figures = [float(each.replace("−", "-")) for each in re.findall(r"<b>([−\d.]+)</b>", html)]
         return " ".join(re.sub(r"<[^>]*>", "", html).split()), figures
 
+    click.classroom = classroom
     return click
 
 
@@ -148,6 +149,78 @@ def test_noise_scores_well_and_the_verdict_is_not_fooled(do, state):
     assert abs(best - by_chance) < 0.03
     assert not state.playback.result.verdict.has_communities
     assert "many different ways" in text
+
+
+def on_the_axes(classroom, solution):
+    figure = classroom._pictures.front.plot.figure
+    spans = figure.x_range, figure.y_range
+    return all(span.start < value < span.end for span, value in zip(spans, solution.values, strict=True))
+
+
+def check_dominance(do, state, text, figures):
+    costs = np.unique(values_of(state.playback.snapshot.population).round(9) * (-1, 1), axis=0)
+    own = state.playback.selected.values.round(9) * (-1, 1)
+    assert figures[:2] == [(costs <= own).all(axis=1).sum() - 1, (costs >= own).all(axis=1).sum() - 1]
+
+
+def check_genotype(do, state, text, figures):
+    new, old = re.search(r"now names (\w) instead of (\w)", text).groups()
+    assert new != old
+
+
+def check_pair(do, state, text, figures):
+    for kind in ("agreeing", "conflicting"):
+        text, (r, *_) = do(f"pair:{kind}")
+        trade_off = len(np.unique(values_of(state.playback.result.front).round(9), axis=0)) > 1
+        assert ("to choose from" in text) == trade_off == (kind == "conflicting")
+        assert ("They agree" in text) == (r > 0 and not trade_off)
+        assert ("They conflict" in text) == (r < 0 and trade_off)
+        assert ("only a hint" in text) == ((r > 0) == trade_off)
+
+
+def check_max_min(do, state, text, figures):
+    result = state.playback.result
+    assert figures[0] == len(result.null_fronts)
+    assert figures[2:4] == pytest.approx(
+        [result.picks["max-min"].n_communities, result.max_min.distance], abs=5e-4
+    )
+    assert ("passes over" in text) == (result.max_min.distance < result.max_min.distances.max())
+
+
+def check_resolution(do, state, text, figures):
+    front, cliques = state.playback.result.front, state.workspace.network.known_groups["clique"]
+    best = state.playback.result.picks["max-modularity"].labels
+    assert "by merging neighbouring cliques" in text
+    assert len(set(zip(cliques, best, strict=True))) == 20 > len(set(best))
+    assert ("at the other end, and one run" in text) == same(front[-1].labels, cliques)
+
+
+def check_hierarchy(do, state, text, figures):
+    network, front = state.workspace.network, state.playback.result.front
+    groups, teams = (network.known_groups[name] for name in ("group", "team"))
+    assert modularity(network, groups) > modularity(network, teams)
+    places = [at for at, each in enumerate(front) if same(each.labels, groups) or same(each.labels, teams)]
+    assert text.count("One point of the front is exactly") == len(places)
+    assert ("fell short" in text) == (len(places) < 2) == ("between them." not in text.split("Neither")[1])
+    assert len(places) < 2 or figures[-1] == places[1] - places[0] - 1
+
+
+def check_noise(do, state, text, figures):
+    assert state.playback.result.verdict.kind == "none" and "says that there is none" in text
+    do("show:leiden")
+    assert state.playback.selected.id == state.workspace.peers["Leiden"].id
+
+
+@pytest.mark.parametrize("preset", ["best", "paper"])
+@pytest.mark.parametrize("key", LESSONS)
+def test_a_lessons_claims_hold_under_each_preset_and_several_seeds(do, state, key, preset):
+    do(f"lesson:{key}")
+    for seed in (1, 2, 3):
+        state.change(preset=preset, seed=seed)
+        globals()[f"check_{key.replace('-', '_')}"](do, state, *do())
+        if "front" in LESSONS[key].stage.shows:
+            shown = [*state.playback.result.front, state.playback.selected]
+            assert all(on_the_axes(do.classroom, each) for each in shown)
 
 
 @pytest.mark.parametrize("key", LESSONS)

@@ -7,7 +7,7 @@ from paretoscope.compiling import COMPILING, uncompiled
 from paretoscope.settings import PRESETS, SWITCHES, make_settings
 from paretoscope.text import counted
 from paretoscope_explorer.components.events import item_at
-from paretoscope_explorer.components.html import macros
+from paretoscope_explorer.components.html import macros, reveal
 from paretoscope_explorer.state import State, Tab, watched
 from paretoscope_explorer.state.address import OWN, query_for
 from paretoscope_explorer.state.built_ins import BUILT_INS, LFR_SIZES, BuiltIn
@@ -165,11 +165,11 @@ class Vacancy(HtmlView):
         super().__init__(state)
         self._was_own = was_own
 
-    def render(self) -> str:
+    def redraw(self) -> None:
         state = self.state
         is_vacant = state.workspace.network is None and "open" not in state.running
-        needs_one = state.tab in (Tab.EXPLORE, Tab.COMMUNITIES)
-        return macros("header").vacancy(self._was_own) if is_vacant and needs_one else ""
+        reveal(self.html, is_vacant and state.tab in (Tab.EXPLORE, Tab.COMMUNITIES))
+        self.html.show(macros("header").vacancy(self._was_own) if is_vacant else "")
 
 
 class Address(HtmlView):

@@ -13,7 +13,7 @@ from paretoscope_explorer.state import State, Tab
 from paretoscope_explorer.views.base import HtmlView, Section
 
 MEANINGS = {
-    "negative": "They pull against each other.",
+    "negative": "Over random partitions they pull against each other.",
     "independent": "Over random partitions they are barely related.",
     "positive": "Over random partitions they tend to agree.",
     "undefined": "One of them is constant on this network.",

@@ -36,7 +36,7 @@ class FrontStage(Stage):
         extent = np.concatenate([values_of(result.front), *nulls])
         self._plot.set_axes(result.settings.objectives, extent, fresh=True)
         self._plot.show_backdrop(nulls)
-        points = len(np.unique(values_of(result.front).round(9), axis=0))
+        points = _count_points(result)
         notes = ["Click any."] if points > 1 else []
         if nulls:
             notes.append("Grey: the fronts of random networks.")
@@ -51,8 +51,12 @@ class FrontStage(Stage):
 
     def draw_front(self, result: Result, choice: MaxMin | None = None) -> None:
         named = result.picks | self.state.workspace.peers
+        marks = {key: named[key] for key in self.marks if key in named}
+        # A peer, or a selection made in another tab, may lie far from the front.
+        shown = [*marks.values(), self.state.playback.selected or result.front[0]]
+        self._plot.set_axes(result.settings.objectives, values_of(shown), fresh=False)
         self._plot.show_generation(replace(result.history[-1], population=()), choice)
-        self._plot.show_marks({key: named[key] for key in self.marks if key in named})
+        self._plot.show_marks(marks)
         self._plot.show_selected(self.state.playback.selected, self.state.dark)
         self.pictures.draw_selected()
 
@@ -78,6 +82,7 @@ class PairStage(FrontStage):
             "r": r,
             "relation": None if r is None else relation(r),
             "counts": [each.n_communities for each in result.front],
+            "points": _count_points(result),
             "pair": next((name for name, keys in PAIRS.items() if keys == (one.key, other.key)), None),
         }
 
@@ -153,7 +158,8 @@ class HierarchyStage(FrontStage):
             self.pictures.flows.plot.show(diagram, columns, anchor, colouring, self.state.dark)
         else:
             self.pictures.flows.plot.clear()
-        between = sum(coarse.n_communities < each.n_communities < fine.n_communities for each in result.front)
+        low, high = sorted(each.values[0] for each in (coarse, fine))
+        between = sum(low < each.values[0] < high for each in result.front)
         return {"groups": groups, "teams": teams, "coarse": coarse, "fine": fine, "between": between}
 
 
@@ -170,3 +176,8 @@ class NoiseStage(FrontStage):
             "ami": None if leiden is None else agreement(best.labels, leiden.labels).ami,
             "by_chance": max(front[:, 0].max() for front in result.null_fronts),
         }
+
+
+def _count_points(result: Result) -> int:
+    """Several partitions may share one."""
+    return len(np.unique(values_of(result.front).round(9), axis=0))
