@@ -138,9 +138,11 @@ class Partitions(Section):
         choice = self.state.playback.max_min
         if choice is None or not choice.worse_than_chance or self.state.playback.playing:
             return ""
-        if choice.beats_chance.any():
+        if not choice.beats_chance.any():
+            return "No point of this front beats chance."
+        if choice.unsigned or self.state.playback.settings.distance == "raw":
             return "This rule’s distance has no sign, so it may choose where the network does worst."
-        return "No point of this front beats chance."
+        return "The points that beat chance leave too many nodes alone."
 
     def _confidence(self) -> Floats | None:
         """The recommended pick comes with its own. Any other's is worked out when fading asks for it."""
