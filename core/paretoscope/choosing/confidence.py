@@ -67,6 +67,6 @@ def runners_up(level: Level, confidence: Floats, votes: Votes, rivals: Sequence[
     table = np.array(places)
     elsewhere = np.array(chances) * ((table != labels[nodes]) & (table >= 0))
     totals = np.array([(elsewhere * (table == row)).sum(axis=0) for row in table])
+    torn = totals.max(axis=0) >= budgets.TORN_CHANCE
     chance = np.minimum(totals.max(axis=0), np.minimum(confidence[nodes], 1 - confidence[nodes]))
-    torn = chance >= budgets.TORN_CHANCE
     return RunnersUp(nodes[torn], table[totals.argmax(axis=0), np.arange(len(nodes))][torn], chance[torn])

@@ -11,7 +11,7 @@ from paretoscope.choosing.blockmodel import count_blocks
 from paretoscope.choosing.confidence import RunnersUp, kept_by, repeated, runners_up
 from paretoscope.choosing.counting import with_count
 from paretoscope.choosing.fitting import lenient_costs
-from paretoscope.choosing.levels import Candidate, Level, find_levels
+from paretoscope.choosing.levels import Candidate, Level, effective_count, find_levels
 from paretoscope.choosing.picks import max_modularity
 from paretoscope.choosing.refinement import votes_near
 from paretoscope.choosing.resampling import Ladder
@@ -64,10 +64,17 @@ def recommend(front: Sequence[Solution], ladder: Ladder, settings: Settings) -> 
         return Level.of(found, float(stabilities[place]), shares), rivals
 
     (best, rivals), *others = parallel_map(make_level, range(len(candidates)))
-    by_count = {best.n_communities: best}
-    for level, _ in others:
-        by_count.setdefault(level.n_communities, level)
-    levels = sorted(list(by_count.values())[: budgets.MOST_LEVELS], key=lambda level: level.n_communities)
+    levels = _coarse_to_fine([best, *(level for level, _ in others)])
     votes = votes_near(graph, best.labels, lenient_costs(graph), seed)
     confidence = votes.chance_of(best.labels) * best.repeated
-    return Recommendation(best, tuple(levels), confidence, runners_up(best, confidence, votes, rivals))
+    return Recommendation(best, levels, confidence, runners_up(best, confidence, votes, rivals))
+
+
+def _coarse_to_fine(ranked: Sequence[Level]) -> tuple[Level, ...]:
+    """Leave out a level that has more communities than a better one, yet is no finer: a giant with crumbs."""
+    scales: dict[Level, np.ndarray] = {}
+    for level in ranked:
+        scale = np.array([level.n_communities, effective_count(level.labels)])
+        if all(np.prod(scale - other) > 0 for other in scales.values()):
+            scales[level] = scale
+    return tuple(sorted(list(scales)[: budgets.MOST_LEVELS], key=lambda level: level.n_communities))
