@@ -99,7 +99,9 @@ class Explorer(Viewer):
         document.theme = plot_theme(state.dark)
         state.on(lambda: setattr(document, "theme", plot_theme(state.dark)), "dark")
         document.template = _template()
-        document.template_variables.update(dark=state.dark, stylesheet=stylesheet(), data_url=data_url)
+        document.template_variables.update(
+            dark=state.dark, stylesheet=stylesheet(), data_url=data_url, asset=asset
+        )
         document.config.update(reconnect_session=False, notify_connection_status=False)
         document.js_on_event(
             ConnectionLost, CustomJS(code='document.getElementById("connection-lost").hidden = false')

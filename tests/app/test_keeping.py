@@ -22,7 +22,7 @@ from paretoscope_explorer.page import Explorer
 from paretoscope_explorer.state import Tab, address, keeping, playback
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.views.exporting import ExportMenu
-from paretoscope_explorer.views.header import Address, NetworkChoice, SettingsMenu, Status, TabBar
+from paretoscope_explorer.views.header import Address, NetworkChoice, SettingsMenu, Status, TabBar, Vacancy
 from paretoscope_explorer.views.lessons.catalogue import LESSONS
 from tests.app.conftest import run_frames
 from tests.app.test_state import KARATE, assert_same
@@ -178,6 +178,15 @@ def test_stopping_a_reopened_run_that_is_catching_up_keeps_its_answer(state, set
     state.stop()
     settle()
     assert state.playback.result is saved.result
+
+
+def test_stopping_a_link_leaves_a_page_that_says_so_and_keeps_the_settings():
+    state = Explorer(query={"network": "lfr", "nodes": "10000", "seed": "6"}).state
+    state.stop()
+    (vacancy := Vacancy(state, was_own=False)).redraw()
+    assert "No network is open" in vacancy.html.html
+    assert "selected>Choose a network" in NetworkChoice(state).render()
+    assert not state.frame() and state.usual_settings.seed == 6
 
 
 def test_after_running_longer_the_address_and_settings_hold_the_new_length(state, settle):

@@ -54,7 +54,7 @@ class Drawing(InspectionSection):
     def on_colour(self, choice: str) -> None:
         self.colour_by = choice
         if choice.startswith("values:"):
-            self.state.attribute = self.inspection.coloured_by = choice.removeprefix("values:")
+            self.state.attribute = choice.removeprefix("values:")
 
     def redraw(self) -> None:
         profile, pieces = self.inspection.profile, macros("communities")

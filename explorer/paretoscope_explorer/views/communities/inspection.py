@@ -22,7 +22,6 @@ class Inspection(param.Parameterized):
     profile: Profile | None = watched()
     community: int | None = watched()
     node: int | None = watched()
-    coloured_by: str | None = watched()
 
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -34,8 +33,8 @@ class Inspection(param.Parameterized):
         """The categorical attribute last coloured by, or else the likeliest known groups."""
         if self.profile is None:
             return None
-        if self.coloured_by in self.profile.network.attributes:
-            return self.coloured_by
+        if self.state.attribute in self.profile.network.attributes:
+            return self.state.attribute
         return next(iter(self.profile.network.known_groups), None)
 
     @property
@@ -93,6 +92,7 @@ class InspectionSection(Section):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__(inspection.state, inspection)
         self.inspection = inspection
+        self.state.on(self.ask_for_redraw, "attribute", tab=self.tab)
 
 
 class InspectionView(InspectionSection, HtmlView):

@@ -23,7 +23,7 @@ HIGH_FIRST = ("size", "density", "supported", "share")
 
 
 class PartitionChoice(InspectionView):
-    watches = ("peers", "result", "max_min")
+    watches = ("peers", "result", "max_min", "selected")
     asked: str = watched("")
     """Several names often stand for one partition."""
 
@@ -37,7 +37,7 @@ class PartitionChoice(InspectionView):
 
     def render(self) -> str:
         named, solution = self.state.workspace.named_partitions, self.inspection.solution
-        names = self.state.workspace.names_of(solution)
+        names = self.state.workspace.names_of(self.state.playback.selected)
         chosen = self.asked if self.asked in names else next(iter(names), "")
         options = ({} if names else {"": "Selected point"}) | {name: name for name in named}
         options |= {

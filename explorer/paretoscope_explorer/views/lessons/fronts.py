@@ -45,6 +45,9 @@ class FrontStage(Stage):
             title = f"{len(result.front)} partitions at {counted(points, 'point')}"
         self.pictures.front.entitle(title, " ".join(notes))
 
+    def on_neighbour(self, steps: int) -> None:
+        self.state.playback.select_neighbour(steps)
+
     def first(self, result: Result) -> Solution:
         """The point on which the lesson opens."""
         return result.picks["max-modularity"]

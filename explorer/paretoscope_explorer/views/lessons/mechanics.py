@@ -25,6 +25,12 @@ class RanksStage(Stage):
         standings = Standings.of(self.state.playback.snapshot)
         self.state.playback.select(standings.members[standings.example()])
 
+    def on_neighbour(self, steps: int) -> None:
+        assert self.state.playback.snapshot is not None
+        standings = Standings.of(self.state.playback.snapshot)
+        place = standings.place_of(self.state.playback.selected) or 0
+        self.state.playback.select(standings.members[(place + steps) % len(standings.members)])
+
     def facts(self, result: Result) -> Facts:
         state, snapshot = self.state, self.state.playback.snapshot
         assert snapshot is not None

@@ -19,18 +19,22 @@ from paretoscope_explorer.state import State
 
 Plot = TypeVar("Plot", AlluvialPlot, FrontPlot, NetworkPlot, RanksPlot, SamplesPlot)
 ORDER = ("genotypes", "samples", "ranks", "front", "network", "flows")
+_TWO_ABREAST = """@media (max-width: 950px) {
+  :host { flex-wrap: wrap; }
+  :host > div { flex: 1 1 40% !important; height: auto !important; }
+}"""
 
 
 class Card(Generic[Plot]):
-    """A plot under a title that may change."""
+    """A plot under a title that may change. With `on_event`, it has buttons that step through its points."""
 
-    def __init__(self, plot: Plot) -> None:
+    def __init__(self, plot: Plot, on_event: Callable[[object], object] | None = None) -> None:
         self.plot: Plot = plot
-        self._title = Html()
+        self._title, self._has_steps = Html("", on_event), on_event is not None
         self.view = Html(macros("lessons").card(), title=self._title, plot=plot.pane).stretched()
 
     def entitle(self, title: str, note: str = "") -> None:
-        self._title.show(macros("lessons").card_title(title, note))
+        self._title.show(macros("lessons").card_title(title, note, self._has_steps))
 
 
 class Pictures:
@@ -39,7 +43,9 @@ class Pictures:
         self._made: dict[str, Viewable] = {}
         self.flow_columns: Sequence[Solution] = ()
         """What a click on each column of the alluvial diagram selects."""
-        self.view = pn.Row(sizing_mode="stretch_both", margin=0, styles={"gap": "10px"})
+        self.view = pn.Row(
+            sizing_mode="stretch_both", margin=0, styles={"gap": "10px"}, stylesheets=[_TWO_ABREAST]
+        )
 
     def show(self, names: Sequence[str]) -> None:
         """Show these of `ORDER`, side by side, and hide the rest."""
@@ -77,11 +83,11 @@ class Pictures:
 
     @cached_property
     def ranks(self) -> Card[RanksPlot]:
-        return Card(RanksPlot("Lesson population", self._select))
+        return Card(RanksPlot("Lesson population", self._select), self._on_event)
 
     @cached_property
     def front(self) -> Card[FrontPlot]:
-        return Card(FrontPlot("Lesson front", self._select))
+        return Card(FrontPlot("Lesson front", self._select), self._on_event)
 
     @cached_property
     def network(self) -> Card[NetworkPlot]:
