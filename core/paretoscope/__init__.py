@@ -1,10 +1,11 @@
 """Multi-objective community detection."""
 
-from paretoscope.api import correlations, detect, evolve, score
+from paretoscope.api import attribute_test, correlations, detect, evolve, score
 from paretoscope.choosing.levels import Level
 from paretoscope.communities import community_table
 from paretoscope.comparison import compare
 from paretoscope.errors import InputError
+from paretoscope.examples.real import example
 from paretoscope.network.network import Network
 from paretoscope.objectives.table import Objective
 from paretoscope.reading import Upload, read
@@ -26,11 +27,13 @@ __all__ = [
     "Solution",
     "Study",
     "Upload",
+    "attribute_test",
     "community_table",
     "compare",
     "correlations",
     "detect",
     "evolve",
+    "example",
     "export",
     "gacd",
     "lfr_sweep",

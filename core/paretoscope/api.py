@@ -1,11 +1,15 @@
 """The public functions, which take any source and plain options."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
+from paretoscope.errors import InputError
 from paretoscope.objectives.table import score_labels
+from paretoscope.partitions.forms import AnyPartition, by_node, given_labels
+from paretoscope.partitions.shuffling import ShuffleTest, shuffle_test
 from paretoscope.reading import Source, read
 from paretoscope.result import Result
 from paretoscope.run import Run
@@ -17,7 +21,7 @@ from paretoscope.settings import DEFAULT_OBJECTIVES, Objectives, make_settings, 
 
 def score(
     source: Source,
-    partition: Mapping[Hashable, Hashable],
+    partition: AnyPartition,
     preset: str = "best",
     *,
     combine: str | None = None,
@@ -30,7 +34,42 @@ def score(
     """
     settings = make_settings(preset, combine=combine)
     network = read(source)
-    return score_labels(network, network.labels(partition), settings.combine)
+    return score_labels(network, given_labels(network, partition), settings.combine)
+
+
+def attribute_test(
+    source: Result | Source,
+    attribute: AnyPartition,
+    partition: AnyPartition = None,
+    *,
+    shuffles: int = 999,
+    seed: int = 0,
+) -> ShuffleTest:
+    """Whether an attribute agrees with the communities more than shuffled labels would.
+
+    Isolated nodes, and those without a value, take no part.
+
+    Args:
+        source: A result, or else a network, which needs a `partition`.
+        attribute: The name of a node attribute, or its values in any form of a partition.
+        partition: By default the result's recommended one.
+        shuffles: The least p is 1 / (shuffles + 1).
+        seed: Of the shuffles.
+    """
+    if shuffles < 1:
+        raise InputError(f"shuffles must be at least 1, not {shuffles}.")
+    if partition is None and not isinstance(source, Result):
+        raise InputError("Give a result of detect, or a network and a partition.")
+    network = source.network if isinstance(source, Result) else read(source)
+    labels = given_labels(network, source if partition is None else partition)
+    values = by_node(network, attribute)
+    as_text = {str(node): value for node, value in values.items()}
+    linked = network.ids[: network.n_linked]
+    column = np.fromiter((values.get(node, as_text.get(str(node))) for node in linked), object, len(linked))
+    groups = pd.factorize(column)[0]
+    if not (known := groups >= 0).any():
+        raise InputError("The attribute has no value for any linked node.")
+    return shuffle_test(labels[known], groups[known], shuffles, seed)
 
 
 def correlations(

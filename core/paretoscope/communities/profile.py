@@ -1,6 +1,5 @@
 """Figures, hubs, bridges and attributes for each community."""
 
-from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +12,7 @@ from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.partitions.agreement import overlaps
+from paretoscope.partitions.forms import AnyPartition, by_node
 from paretoscope.partitions.numbering import by_size
 from paretoscope.reading import Source, read
 from paretoscope.result import Result
@@ -145,7 +145,7 @@ class Profile:
 
 def community_table(
     source: Result | Source,
-    partition: Mapping[Hashable, Hashable] | None = None,
+    partition: AnyPartition = None,
     *,
     attribute: str | None = None,
 ) -> pd.DataFrame:
@@ -161,6 +161,7 @@ def community_table(
         clear = source.verdict.supports(answer.solution)
         return Profile(source.network, answer.solution.labels, answer.confidence, clear).table(attribute)
     network = source.network if isinstance(source, Result) else read(source)
+    partition = by_node(network, partition)
     labels = by_size(network.labels(partition))
     supported = None
     if isinstance(source, Result):

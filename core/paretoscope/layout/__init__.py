@@ -25,6 +25,20 @@ def positions(network: Network, seed: int = 0) -> Floats:
             return end.value
 
 
+def file_positions(network: Network) -> Floats | None:
+    """The source's own coordinates, if it has any, centred and scaled likewise."""
+    if (coordinates := network.coordinates) is None:
+        return None
+    centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
+    return centred / (np.abs(centred).max() or 1)
+
+
+def usual_positions(network: Network) -> Floats:
+    """Its map if it comes with one, and otherwise the layout."""
+    on_map = file_positions(network) if network.origin.on_map else None
+    return positions(network) if on_map is None else on_map
+
+
 def settle(network: Network, seed: int = 0) -> Generator[float, None, Floats]:
     """Yield the share of the work done between short steps, and return what `positions` returns."""
     rng = np.random.default_rng(seed)

@@ -1,6 +1,6 @@
 """The one network type."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +34,10 @@ class Origin:
     """The options of `read` that were given, with a node table as its file name."""
     paths: tuple[Path, ...] = ()
     """The inputs on this machine, which no export may replace."""
+    order: Sequence[Hashable] | None = field(default=None, repr=False)
+    """The node ids as the source lists them. An edge list does not."""
+    on_map: bool = False
+    """Whether its coordinates are a map, on which it is drawn unless the user asks for a layout."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -85,7 +85,7 @@ def with_nodes(raw: RawNetwork, nodes: Source, encoding: str | None = None) -> R
         raise InputError("No usable edges.")
     if _is_file(nodes):
         file, old = load(nodes), raw.origin
-        origin = Origin(old.file, {**old.options, "nodes": file.name}, old.paths + paths_of(nodes))
+        origin = replace(old, options={**old.options, "nodes": file.name}, paths=old.paths + paths_of(nodes))
         return replace(join_grid(raw, read_node_grid(file, encoding)), origin=origin)
     if isinstance(nodes, pd.DataFrame | pd.Series | Mapping):
         return join_frame(raw, nodes)
@@ -113,6 +113,8 @@ def finish(
     choices = {"weight": None if weight is True else weight, "drop_negative": drop_negative or None}
     given = {name: value for name, value in choices.items() if value is not None}
     network = replace(network, origin=replace(raw.origin, options={**raw.origin.options, **given}))
+    if raw.n_listed:
+        network = replace(network, origin=replace(network.origin, order=raw.ids[: raw.n_listed]))
     return build.largest_component(network) if largest_component else network
 
 

@@ -39,6 +39,8 @@ class RawNetwork:
     """What an edge with no weight weighs; None if the format has no such rule."""
     name: str = "network"
     origin: Origin = field(default_factory=Origin)
+    n_listed: int = 0
+    """How many of `ids`, from the first, the source itself lists in this order."""
     decimal: str | None = None
     delimiter: str | None = None
     table: pd.DataFrame | None = None
@@ -112,12 +114,14 @@ class Collector:
         self._positions: dict[Hashable, int] = {}
         self._declared: set[int] = set()
         self._redeclared = 0
+        self._in_order = True
         self._sources, self._targets = array("i"), array("i")
         self._node_values, self._edge_values = _SparseColumns(), _SparseColumns()
 
     def node(self, node: Hashable, values: Mapping[str, Any]) -> None:
         position = self._positions.setdefault(node, len(self._positions))
         self._redeclared += position in self._declared
+        self._in_order &= position <= len(self._declared)
         self._declared.add(position)
         self._node_values.add(position, values)
         check_limit(position + 1, "nodes")
@@ -148,6 +152,7 @@ class Collector:
             ImportReport(format_name, directed=directed, weight=weight_column(columns), notes=tuple(notes)),
             columns,
             pd.DataFrame({name: self._node_values.dense(name, n_nodes) for name in names}, range(n_nodes)),
+            n_listed=n_nodes if self._in_order and not undeclared else 0,
         )
 
     def _edge_column(self, name: str) -> Cells | Floats:

@@ -17,8 +17,8 @@ from paretoscope.drawing.paper import IMAGE_SUFFIXES, image_bytes
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.objectives.table import OBJECTIVES
+from paretoscope.partitions.forms import AnyPartition
 from paretoscope.result import Result
-from paretoscope.search.solution import Solution
 from paretoscope.writing import frames
 from paretoscope.writing.atomic import PathLike, write_atomically
 from paretoscope.writing.html_report import report_bytes
@@ -168,9 +168,7 @@ def _find(path: PathLike, what: str | None) -> tuple[Export, str]:
     return by_suffix[suffix], suffix
 
 
-def export(
-    run: Result | View, path: PathLike, what: str | None = None, *, pick: str | Solution | None = None
-) -> None:
+def export(run: Result | View, path: PathLike, what: str | None = None, *, pick: AnyPartition = None) -> None:
     """Write part of a run to a file, whose suffix sets the format. The run's input is never replaced.
 
     Args:
@@ -178,7 +176,7 @@ def export(
         path: By default .csv, .xlsx, .graphml and .gexf hold the partition, .html the report, .paretoscope
             the saved run, and .png, .svg and .pdf the network.
         what: Any other key of `EXPORTS`, such as "front" or "heatmap-plot".
-        pick: The key of a pick, or any solution of the run. By default the recommended one.
+        pick: The key of a pick, or a partition in any form. By default the recommended one.
     """
     view = view_of(run, pick)
     write_atomically(path, find_writer(path, what)(view), view.network.origin.paths)

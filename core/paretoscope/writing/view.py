@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import confidence_of
@@ -13,6 +14,7 @@ from paretoscope.drawing.colours import Colouring, colour_communities, result_gu
 from paretoscope.drawing.levels import named_levels
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
+from paretoscope.partitions.forms import AnyPartition, given_labels
 from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
 from paretoscope.search.correlation import Correlations, study_correlations
@@ -60,9 +62,17 @@ class View:
 
     @cached_property
     def positions(self) -> Floats:
-        from paretoscope.layout import positions
+        from paretoscope.layout import usual_positions
 
-        return positions(self.network) if self.given_positions is None else self.given_positions
+        return usual_positions(self.network) if self.given_positions is None else self.given_positions
+
+    def place(self, partition: AnyPartition) -> Solution:
+        """Any partition of the network, on this run's axes."""
+        result = self.result
+        own = chain(result.levels, *(each.population for each in result.history))
+        if any(each is partition for each in chain(own, result.front)):
+            return partition
+        return make_solution(self.network, given_labels(self.network, partition), result.settings)
 
     @cached_property
     def correlations(self) -> Correlations:
@@ -117,12 +127,14 @@ def check_pick(key: str) -> None:
         raise InputError(f"There is no pick {key!r}. Choose from {PICK_KEYS}.")
 
 
-def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
-    """A run with a pick or any of its solutions selected; by default its own, or the recommended one."""
+def view_of(run: Result | View, pick: AnyPartition = None) -> View:
+    """A run with a pick or any other partition selected; by default its own, or the recommended one."""
     view = run if isinstance(run, View) else View(run, run.picks["recommended"])
     if pick is None:
         return view
-    if isinstance(pick, str):
+    if isinstance(pick, str) and (
+        pick in view.named or pick in _PEERS or pick not in view.network.attributes
+    ):
         check_pick(pick)
         result = view.result
         if pick in _PEERS and pick not in view.named:
@@ -135,6 +147,6 @@ def view_of(run: Result | View, pick: str | Solution | None = None) -> View:
                 f"and point_0 to point_{len(result.front) - 1}."
             )
         pick = view.named[pick]
-    if pick.network is not view.network:
-        raise InputError("That partition belongs to another network.")
+    else:
+        pick = view.place(pick)
     return replace(view, selected=pick)

@@ -1,35 +1,39 @@
 """The built-in networks. They are immutable, so every tab may share them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-
-import networkx as nx
+from typing import NamedTuple
 
 from paretoscope.errors import InputError
 from paretoscope.examples.constructed import hierarchy, noise, ring_of_cliques, tiny_network
 from paretoscope.examples.lfr import lfr
+from paretoscope.examples.real import EXAMPLES, example
 from paretoscope.network.network import Network
-from paretoscope.reading import read
 
 LFR_SIZES = (250, 1_000, 10_000, 100_000)
 MOST_SHARED_NODES = 2_000
 
 
-def _named(graph: nx.Graph, name: str) -> Network:
-    return replace(read(graph, weight=False), name=name)
+class Entry(NamedTuple):
+    label: str
+    shows: str
+    make: Callable[["BuiltIn"], Network]
 
 
-BUILT_INS: dict[str, tuple[str, Callable[["BuiltIn"], Network]]] = {
-    "les-miserables": ("Les Misérables", lambda it: _named(nx.les_miserables_graph(), it.label)),
-    "karate": ("Karate club", lambda it: _named(nx.karate_club_graph(), it.label)),
-    "lfr": ("LFR benchmark", lambda it: lfr(it.nodes, it.mixing)),
-    "ring-of-cliques": ("Ring of cliques", lambda _: ring_of_cliques()),
-    "hierarchy": ("Two-level hierarchy", lambda _: hierarchy()),
-    "noise": ("Pure noise", lambda _: noise()),
-    "nine-nodes": ("Nine nodes", lambda _: tiny_network()),
+BUILT_INS = {
+    **{key: Entry(real.title, real.shows, lambda it: example(it.key)) for key, real in EXAMPLES.items()},
+    "lfr": Entry(
+        "LFR benchmark", "planted groups, as mixed as you like", lambda it: lfr(it.nodes, it.mixing)
+    ),
+    "ring-of-cliques": Entry(
+        "Ring of cliques", "modularity merges small groups", lambda _: ring_of_cliques()
+    ),
+    "hierarchy": Entry("Two-level hierarchy", "teams inside groups", lambda _: hierarchy()),
+    "noise": Entry("Pure noise", "random edges, with nothing to find", lambda _: noise()),
+    "nine-nodes": Entry("Nine nodes", "few enough to read a genotype", lambda _: tiny_network()),
 }
-"""By the key in the address bar: the name in the menu, and how to make the network."""
+"""By the key in the address bar."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +56,30 @@ class BuiltIn:
 
     @property
     def label(self) -> str:
-        return BUILT_INS[self.key][0]
+        return BUILT_INS[self.key].label
+
+    @property
+    def about(self) -> str:
+        """What it shows, and whose it is."""
+        real = EXAMPLES.get(self.key)
+        return "\n".join(real.notes) if real else f"{self.label}: {BUILT_INS[self.key].shows}."
 
     @property
     def is_large(self) -> bool:
         return self.key == "lfr" and self.nodes > MOST_SHARED_NODES
 
     def load(self) -> Network:
-        return BUILT_INS[self.key][1](self) if self.is_large else _load_small(self)
+        return BUILT_INS[self.key].make(self) if self.is_large else _load_small(self)
+
+
+def menu(chosen: BuiltIn | None) -> dict[str, str]:
+    """The chosen one has only its name, because the closed menu shows it too."""
+    return {
+        key: entry.label if chosen and key == chosen.key else f"{entry.label}: {entry.shows}"
+        for key, entry in BUILT_INS.items()
+    }
 
 
 @lru_cache(16)
 def _load_small(choice: BuiltIn) -> Network:
-    return BUILT_INS[choice.key][1](choice)
+    return BUILT_INS[choice.key].make(choice)

@@ -14,6 +14,7 @@ from paretoscope.drawing.colours import Colouring, colour_communities, result_gu
 from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.styles import MARKS
 from paretoscope.errors import InputError
+from paretoscope.layout import file_positions
 from paretoscope.network.network import Network
 from paretoscope.partitions.peers import PEERS
 from paretoscope.result import Result
@@ -82,7 +83,7 @@ class Workspace(param.Parameterized):
     @classmethod
     def of(cls, jobs: Jobs, saved: View) -> "Workspace":
         playback, network = Playback.of(jobs, saved), saved.network
-        in_file = _file_positions(network)
+        in_file = file_positions(network)
         return cls(
             jobs,
             playback,
@@ -138,8 +139,8 @@ class Workspace(param.Parameterized):
 
     def enter(self) -> None:
         """Take up whatever is unfinished."""
-        if self.positions is None:
-            self.use_file_coordinates(False)
+        if self.positions is None and self.network is not None:
+            self.use_file_coordinates(self.network.origin.on_map)
         self._show_run(self.playback)
 
     def leave(self) -> None:
@@ -154,7 +155,7 @@ class Workspace(param.Parameterized):
         """Draw nodes where the file puts them, or where the layout does."""
         assert self.network is not None
         self._jobs.stop("layout")
-        positions = _file_positions(self.network) if wanted else None
+        positions = file_positions(self.network) if wanted else None
         if positions is None:
             self.param.update(file_coordinates=False, layout_progress=0.0)
             steps = work.lay_out(self.network)
@@ -336,10 +337,3 @@ class Workspace(param.Parameterized):
         fronts = [pin.front for pin in self.pins]
         steps = once(work.place, self.network, self.playback.settings, self._peer_labels, fronts)
         self._jobs.start("placing", steps, placed, lane=QUICK)
-
-
-def _file_positions(network: Network) -> Floats | None:
-    if (coordinates := network.coordinates) is None:
-        return None
-    centred = coordinates - (coordinates.min(axis=0) + coordinates.max(axis=0)) / 2
-    return centred / (np.abs(centred).max() or 1)

@@ -10,7 +10,7 @@ from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import macros, reveal
 from paretoscope_explorer.state import State, Tab, watched
 from paretoscope_explorer.state.address import OWN, query_for
-from paretoscope_explorer.state.built_ins import BUILT_INS, LFR_SIZES, BuiltIn
+from paretoscope_explorer.state.built_ins import LFR_SIZES, BuiltIn, menu
 from paretoscope_explorer.views.base import HtmlView
 
 COUNTS = {
@@ -59,12 +59,14 @@ class NetworkChoice(HtmlView):
         choice, workspace, network = self._shown, self.state.workspace, self.state.workspace.network
         kept = sorted(self.state.kept, key=lambda each: each.number)
         choices: dict[int | str, str] = {each.number: each.title for each in kept if each.built_in is None}
-        choices |= {key: label for key, (label, _) in BUILT_INS.items()}
+        choices |= menu(choice).items()
         choices |= {each.number: f"Lesson: {each.title}" for each in kept if each.for_lesson}
         lfr = choice if choice and choice.key == "lfr" else None
         sizes = {size: f"{size:,} nodes" for size in sorted({*LFR_SIZES, (lfr or BuiltIn()).nodes})}
         size = network and f"{counted(network.n_nodes, 'node')}, {counted(network.n_edges, 'edge')}"
-        return macros("header").network(choices, choice.key if choice else workspace.number, size, lfr, sizes)
+        return macros("header").network(
+            choices, choice.key if choice else workspace.number, size, lfr, sizes, choice
+        )
 
 
 class SettingsMenu(HtmlView):

@@ -92,7 +92,9 @@ def _from_igraph(graph: Any) -> RawNetwork:
     report = ImportReport(
         "igraph graph", weight=vocabulary.weight_column(columns), directed=graph.is_directed()
     )
-    return RawNetwork(ids, ends[:, 0], ends[:, 1], report, columns, table if table.size else None)
+    return RawNetwork(
+        ids, ends[:, 0], ends[:, 1], report, columns, table if table.size else None, n_listed=len(ids)
+    )
 
 
 def _from_matrix(matrix: Any, format_name: str, ids: list[Hashable] | None = None) -> RawNetwork:

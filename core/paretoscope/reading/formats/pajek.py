@@ -103,7 +103,14 @@ def read_pajek(text: str) -> RawNetwork:
     ids = vertices.numbers.to_pylist()
     return named_by_labels(
         RawNetwork(
-            ids, sources, targets, report, columns, vertices.attributes, lambda edge: f"line {lines[edge]}"
+            ids,
+            sources,
+            targets,
+            report,
+            columns,
+            vertices.attributes,
+            lambda edge: f"line {lines[edge]}",
+            n_listed=len(ids),
         )
     )
 

@@ -96,7 +96,7 @@ def matrix_network(
     """Entries as edges. A matrix of zeros and ones has no weights."""
     weights: dict[str, EdgeColumn] = {} if (values == 1).all() else {"the cells": lambda: values}
     report = replace(report, weight=next(iter(weights), None))
-    return RawNetwork(ids, rows, columns, report, weights, default_weight=None)
+    return RawNetwork(ids, rows, columns, report, weights, default_weight=None, n_listed=len(ids))
 
 
 def _is_margin(names: list[str], along: Integers, across: Integers, values: Floats) -> bool:

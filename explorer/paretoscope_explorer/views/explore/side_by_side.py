@@ -5,10 +5,12 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from panel.viewable import Viewable, Viewer
 
 from paretoscope.objectives.table import OBJECTIVES, score_labels
 from paretoscope.partitions.agreement import Agreement, agreement
+from paretoscope.partitions.shuffling import LEVEL, shuffled_p
 from paretoscope.search.solution import Solution
 from paretoscope.settings import Settings
 from paretoscope_explorer.components.html import Html, macros
@@ -19,6 +21,8 @@ from paretoscope_explorer.views.base import Section
 _JOB = "side by side"
 REFRESH_SECONDS = 0.5
 """Between two tables while the front plays."""
+SHUFFLES, MOST_SHUFFLED = 99, 2_000
+"""Few enough shuffles, of few enough nodes, to follow every click."""
 
 
 class Row(NamedTuple):
@@ -61,15 +65,22 @@ def _table(pair: Sequence[Solution], settings: Settings, known: str | None) -> s
     network = pair[0].network
     names = {name: name for name in network.known_groups}
     known = known if known in names else next(iter(names), None)
-    against_known: list[Agreement] = []
+    against_known: list[tuple[Agreement, float]] = []
     if known is not None:
         groups = network.known_groups[known][: network.n_linked]
-        if (labelled := groups >= 0).any():
-            against_known = [agreement(each.labels[labelled], groups[labelled]) for each in pair]
+        if len(labelled := np.flatnonzero(groups >= 0)):
+            sample = np.random.default_rng(0).permutation(labelled)[:MOST_SHUFFLED]
+            against_known = [
+                (
+                    agreement(each.labels[labelled], groups[labelled]),
+                    shuffled_p(each.labels[sample], groups[sample], SHUFFLES),
+                )
+                for each in pair
+            ]
     mutual = agreement(pair[0].labels, pair[1].labels) if len(pair) == 2 else None
     counts = [f"{each.n_communities:,}" for each in pair]
     return macros("explore_partitions").table(
-        _rows(pair, settings), counts, mutual, known, names, against_known
+        _rows(pair, settings), counts, mutual, known, names, against_known, SHUFFLES, LEVEL
     )
 
 
