@@ -18,6 +18,7 @@ from paretoscope_explorer.assets import asset, data_url, stylesheet
 from paretoscope_explorer.components.html import Html, reveal, template
 from paretoscope_explorer.plots.theme import plot_theme
 from paretoscope_explorer.runtime.clock import Clock
+from paretoscope_explorer.runtime.memory import release_soon
 from paretoscope_explorer.state import State, Tab, address
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.state.playback import Playback
@@ -96,6 +97,7 @@ class Explorer(Viewer):
         state.frames.wake = clock.wake
         pn.state.onload(clock.start)
         document.on_session_destroyed(lambda _: state.close())
+        document.on_session_destroyed(lambda _: release_soon())
         document.theme = plot_theme(state.dark)
         state.on(lambda: setattr(document, "theme", plot_theme(state.dark)), "dark")
         document.template = _template()

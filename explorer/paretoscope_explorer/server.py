@@ -11,7 +11,7 @@ from tornado.websocket import WebSocketClosedError
 from paretoscope.compiling import EXPLORING, compile_kernels, exercise
 from paretoscope.settings import make_settings
 from paretoscope_explorer.plots import raster
-from paretoscope_explorer.runtime import work
+from paretoscope_explorer.runtime import memory, work
 from paretoscope_explorer.state import Tab
 from paretoscope_explorer.state.built_ins import BuiltIn
 from paretoscope_explorer.views import tab_module
@@ -64,3 +64,4 @@ def _warm_up() -> None:
         if first_page_asked.is_set() and not first_page_shown.wait(FIRST_PAGE_SECONDS):
             first_page_shown.set()
         getattr(tab_module(tab), "warm_up", lambda: None)()
+    memory.watch()

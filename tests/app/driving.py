@@ -18,12 +18,22 @@ ROOT = Path(__file__).parents[2]
 SERVE = [sys.executable, "-c", "from paretoscope_explorer.cli import main; raise SystemExit(main())", "serve"]
 PATIENCE = 120
 """Seconds. A first start compiles."""
+LOCATE = """([name, x, y]) => {
+    const view = Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name))
+    const corner = view.canvas_view.el.getBoundingClientRect()
+    const {x_scale, y_scale} = view.frame
+    return [corner.left + x_scale.compute(x), corner.top + y_scale.compute(y)]
+}"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def panel_serve(script, *arguments):
     """The command that serves a script with Panel's own server, on a free port of this machine."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     where = ["--address", "127.0.0.1", "--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}"]
     return [sys.executable, "-m", "panel", "serve", script, *where, *arguments]
 
@@ -106,10 +116,10 @@ def chromium():
 class App:
     """One browser tab on the explorer. `faults` collects console errors and requests to other hosts."""
 
-    def __init__(self, browser, url, size=(1440, 900)):
+    def __init__(self, browser, url, size=(1440, 900), **options):
         self.url = url
         self.faults = []
-        self.page = page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        self.page = page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
         page.set_default_timeout(PATIENCE * 1000)
         expect.set_options(timeout=30_000)
         page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
@@ -155,15 +165,7 @@ class App:
 
     def locate(self, plot, x, y):
         """Where on the screen a point of a named plot is."""
-        return self.page.evaluate(
-            """([name, x, y]) => {
-                const view = Bokeh.index.find_one(Bokeh.documents[0].get_model_by_name(name))
-                const corner = view.canvas_view.el.getBoundingClientRect()
-                const {x_scale, y_scale} = view.frame
-                return [corner.left + x_scale.compute(x), corner.top + y_scale.compute(y)]
-            }""",
-            [plot, x, y],
-        )
+        return self.page.evaluate(LOCATE, [plot, x, y])
 
     def click(self, plot, x, y):
         self.page.mouse.click(*self.locate(plot, x, y))

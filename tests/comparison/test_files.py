@@ -48,7 +48,9 @@ def test_files_as_people_save_them(data):
         (CLEAN.replace("0.5", "0,5"), "line 4, there are 5 cells"),
         (CLEAN.replace("0.5", "inf"), "line 4, the run ends on an infinite"),
         (CLEAN.replace("Dé", "dé", 1), "'dé' in line 4 and 'Dé' in line 5"),
-        (CLEAN + "Total,,,9\n", "line 6, there is no problem"),
+        (CLEAN + "NA,,,9\n", "line 6, there is no problem"),
+        ("method,error\na,1\nb,2\nTotal,3\n", "line 4, column method, 'Total' marks a summary"),
+        (CLEAN + "NA,007,mean,1.9\n", "'mean' marks a summary"),
         ("algorithm;value\na;1.234\nb;2\n", "decimal mark"),
     ],
 )

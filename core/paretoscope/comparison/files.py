@@ -24,6 +24,7 @@ from paretoscope.text import listed
 RANKING_SHEET, RANKED_SHEET = "Ranking by quality", "Ranked runs"
 """Of a workbook that Paretoscope wrote."""
 _MISSING = r"(?i)#?n/?a|nan|null|none|[-–—]"
+_SUMMARY = r"(?i)((grand |sub)?totals?|sum|overall|mean|average|avg|median|std|sd|stdev)[.:]?"
 _INFINITE = r"(?i)[-+]?(inf(inity)?|∞)"
 
 
@@ -70,7 +71,7 @@ class RunsSheet:
     """The cells of a table. Which of its columns are numbers is known only when they have been chosen."""
 
     def __init__(self, grid: Grid) -> None:
-        table = find_table(grid, True, _is_header, lambda row: False)
+        table = find_table(grid, True, _is_header, _names_algorithms)
         body, self._delimiter = table.body, table.body.delimiter
         self._width = len(table.header or table.names) if self._delimiter else len(table.names)
         names = table.names[: self._width]
@@ -105,6 +106,13 @@ class RunsSheet:
                 fault = f"column {heading}, {shown(words[0])} is not a number."
                 table = bad_rows.without(table, cells.isin(words), fault)
             table[heading] = self._numbers(table[heading], decimal)
+        for heading in columns.keys:
+            cells = table[heading].fillna("")
+            sums_up = matches(_cells(cells), _SUMMARY)
+            if heading in columns.roles["algorithm"]:  # A baseline may be named Mean, but it has runs.
+                sums_up = sums_up & ~cells.duplicated(keep=False).to_numpy()
+            fault = f"column {heading}, {shown(next(iter(cells[sums_up]), ''))} marks a summary, not a run."
+            table = bad_rows.without(table, sums_up, fault)
         for heading in (*columns.roles["algorithm"], *columns.roles["problem"]):
             table[heading] = _names(table[heading], heading)
         return table
@@ -137,4 +145,8 @@ def _names(cells: pd.Series, heading: Hashable) -> pd.Series:
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    return any(is_heading(cell, "algorithm") for cell in row) and sum(map(is_heading, row)) > 1
+    return _names_algorithms(row) and sum(map(is_heading, row)) > 1
+
+
+def _names_algorithms(row: Sequence[str]) -> bool:
+    return any(is_heading(cell, "algorithm") for cell in row)

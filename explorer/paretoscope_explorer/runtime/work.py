@@ -29,8 +29,8 @@ IN_THREAD_EDGES = 2_000
 process_is_ours = threading.Event()
 """Otherwise igraph may have the user's own random generator, which seeding it here would replace."""
 
-# Small networks never wait for large ones.
-_small_worker, _large_worker = Worker(yielding=True), Worker(yielding=True)
+# Small networks never wait for large ones, whose process ends when idle so that its memory is freed.
+_small_worker, _large_worker = Worker(yielding=True), Worker(yielding=True, idle_seconds=30)
 _most_modular: WeakKeyDictionary[Snapshot, Solution] = WeakKeyDictionary()
 
 
