@@ -137,6 +137,11 @@ def test_bad_rows_can_be_skipped_and_are_counted():
     assert (duel.x.tolist(), duel.y.tolist()) == ([1, 2], [3, 4])
 
 
+def test_many_repeats_are_not_offered_for_skipping():
+    runs = JMETAL.drop(columns="IndicatorName")
+    assert question(runs, skip_bad_rows=True) == {"Each row is a run of its own": {"run": False}}
+
+
 def test_a_run_that_ends_on_infinity_is_skipped_whole():
     runs = TRACES.assign(error=TRACES.error.mask(TRACES.index == 3, np.inf))
     assert compare(runs, skip_bad_rows=True).one_to_one("slow", "quick", "f1").counts == (3, 4)

@@ -20,6 +20,7 @@ from paretoscope.text import counted, listed
 MAX_ALGORITHMS = 100
 MAX_DUELS = 50_000
 _LARGEST = 1e300
+_MOST_REPEATS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +91,7 @@ class BadRows:
         faulty = np.asarray(faulty, bool)
         if not faulty.any():
             return rows
-        place = f"{rows.index.name or 'row'} {rows.index[faulty.argmax()]}"
+        place = _place(rows, faulty)
         if not self._skip:
             skipping = Reading(
                 f"Skip {counted(faulty.sum(), 'such row')}, and any other bad one", {"skip_bad_rows": True}
@@ -102,6 +103,10 @@ class BadRows:
     @property
     def notes(self) -> list[str]:
         return [f"Skipped: {counted(self._count, 'bad row')}, such as {self._first}."] * bool(self._count)
+
+
+def _place(rows: pd.DataFrame, faulty: ArrayLike) -> str:
+    return f"{rows.index.name or 'row'} {rows.index[np.argmax(faulty)]}"
 
 
 def group_runs(
@@ -131,7 +136,11 @@ def group_runs(
         keys = rows.columns.drop("value").tolist()
         advice = "Number the runs apart" + ("." if "step" in rows else ", or add a step column.")
         fault = f"the {listed(keys)} repeat an earlier row. {advice}"
-        rows = bad_rows.without(rows, rows.duplicated(keys), fault)
+        repeats = rows.duplicated(keys)
+        if (repeats & ~rows.duplicated()).mean() > _MOST_REPEATS:  # No slip: skipping would drop real runs.
+            unpaired = [Reading("Each row is a run of its own", {"run": False})] * ("step" not in rows)
+            raise InputError(f"In {_place(rows, repeats)}, {fault}", unpaired)
+        rows = bad_rows.without(rows, repeats, fault)
     rows = bad_rows.without(rows, _endless(rows), "the run ends on an infinite value. Give it a finite one.")
     _check_size(rows)
     return Runs(
