@@ -48,14 +48,13 @@ export function render({ model, el }) {
     send([...input.files])
     input.value = "" // So that the same file can be chosen again.
   }
-  if (model.droppable) {
-    for (const kind of ["dragover", "drop"]) {
-      window.addEventListener(kind, (event) => {
-        const forAnother = event.composedPath().some((element) => element.matches?.("input[type=file]"))
-        if (forAnother || event.defaultPrevented || !event.dataTransfer.types.includes("Files")) return
-        event.preventDefault()
-        if (kind === "drop") send([...event.dataTransfer.files])
-      })
-    }
+  // Every button takes what is dropped on it, before the page as a whole does.
+  for (const kind of ["dragover", "drop"]) {
+    (model.droppable ? window : el).addEventListener(kind, (event) => {
+      const forAnother = event.composedPath().some((element) => element.matches?.("input[type=file]"))
+      if (forAnother || event.defaultPrevented || !event.dataTransfer.types.includes("Files")) return
+      event.preventDefault()
+      if (kind === "drop") send([...event.dataTransfer.files])
+    })
   }
 }

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import cache, partial
 from operator import call
 
-from paretoscope.choosing.nulls import NullFronts, null_search
+from paretoscope.choosing.nulls import NullFronts, check_memory, null_search
 from paretoscope.choosing.picks import max_min, max_modularity
 from paretoscope.choosing.recommendation import recommend
 from paretoscope.choosing.resampling import make_ladder
@@ -83,6 +83,7 @@ class Run:
                 f"This network has {self.network.n_linked:,} linked nodes, "
                 f"too few for {self.settings.n_communities:,} communities."
             )
+        check_memory(self.network, self.settings)
         compile_kernels()
         settings = self.settings if until is None else replace(self.settings, generations=until)
         chance = self._study_chance(settings)

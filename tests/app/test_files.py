@@ -51,7 +51,7 @@ def test_the_preview_mends_a_file_and_the_exports_follow_it(app, tmp_path):
     expect(dialog.get_by_role("button", name="Open")).to_be_disabled()
     expect(network_menu(app)).to_have_text("Karate club")
 
-    dialog.get_by_role("button", name="Drop negative edges").click()
+    dialog.get_by_role("button", name="Drop negative edges").first.click()
     expect(dialog).to_contain_text("1 dropped for negative weight")
     dialog.get_by_label("One end").select_option(label="whom")
     expect(dialog).to_contain_text("whom and who")
@@ -74,6 +74,44 @@ def test_the_preview_mends_a_file_and_the_exports_follow_it(app, tmp_path):
     assert b"\n'=1+1," in download(app, "Selected partition: CSV").data
     report = download(app, "Report that opens offline: HTML").data.decode()
     assert "ties.csv --columns whom who --nodes teams.csv --weight calls" in report
+
+
+DROP = """(element, text) => {
+    const dataTransfer = new DataTransfer()
+    dataTransfer.items.add(new File([text], "staff.csv"))
+    const options = {dataTransfer, bubbles: true, cancelable: true, composed: true}
+    element.dispatchEvent(new DragEvent("drop", options))
+}"""
+
+
+def test_a_doubtful_file_asks_first_and_a_node_table_is_never_lost(app, tmp_path):
+    (tmp_path / "class.csv").write_text("name,friend1,friend2\nAsh,Bo,Cy\nBo,Ash,Di\nEd,Ash,Bo\n")
+    page = app.open("?network=karate").page
+    dialog = page.get_by_role("dialog", name="Import")
+
+    app.upload(tmp_path / "class.csv")
+    expect(dialog.get_by_role("cell", name="friend2")).to_be_visible()
+    expect(dialog.get_by_role("button", name="Open")).to_be_disabled()
+    dialog.get_by_role("button", name="Cancel").click()
+    expect(dialog).to_be_hidden()
+    expect(network_menu(app)).to_have_text("Karate club")
+
+    app.upload(tmp_path / "class.csv")
+    dialog.get_by_role("button", name="an edge between 'friend1' and 'friend2'").click()
+    expect(dialog).to_contain_text("friend1 and friend2")
+    dialog.get_by_role("button", name="a node and its neighbours").click()
+    expect(dialog).to_contain_text("adjacency list")
+    table = "name,year,team\nAsh,1,x\nBo,1,y\nCy,2,x\n"
+    dialog.get_by_role("button", name="Choose a file").evaluate(DROP, table)
+    expect(dialog).to_contain_text("describes 3 of 5 nodes")
+    dialog.get_by_label("Known groups").select_option(label="year")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Finish opening").click()
+    expect(dialog).to_contain_text("describes 3 of 5 nodes")
+    expect(dialog.get_by_label("Known groups").locator("option:checked")).to_have_text("year")
+    expect(network_menu(app)).to_have_text("Karate club")
+    dialog.get_by_role("button", name="Open").click()
+    expect(network_menu(app)).to_have_text("class")
 
 
 def test_a_saved_run_reopens_on_its_selection_and_a_damaged_one_changes_nothing(app, tmp_path):

@@ -77,7 +77,7 @@ def test_no_usable_edges(rows):
 
 
 def test_a_negative_weight_names_its_row_and_the_ways_on():
-    with pytest.raises(ps.InputError, match=r"line 7.*-5.*Drop negative edges, or ignore weights"):
+    with pytest.raises(ps.InputError, match=r"(?s)line 7.*-5.*drop_negative=True.*weight=False"):
         load(triangles(-5))
     dropped, ignored = load(triangles(-5), drop_negative=True), load(triangles(-5), weight=False)
     assert (dropped.n_edges, dropped.report.negative_weights) == (6, 1)
@@ -104,7 +104,7 @@ def test_opposite_weights_are_summed_in_any_order(rows):
     assert "are summed" in str(network.report)
 
 
-def test_repeats_do_not_become_weights():
+def test_a_stray_repeat_is_no_weight():
     network = load("a,b / b,a / a,b / b,c")
     assert (edges(network), network.report.repeats) == ({"a-b": None, "b-c": None}, 2)
 

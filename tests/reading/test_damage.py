@@ -8,9 +8,10 @@ import subprocess
 import sys
 import zipfile
 
+import pandas as pd
 import pytest
 
-from paretoscope import InputError
+from paretoscope import InputError, detect
 from paretoscope.network.limits import LIMITS
 from tests.reading.samples import WRITERS, damaged, load, upload, weighted_graph, workbook
 
@@ -20,6 +21,11 @@ SAMPLES = {name: write(weighted_graph(0, 6)) for name, write in WRITERS.items()}
     b"*Partition p\n*Vertices 3\n1\n1\n2\n",
     "quoted.csv": b'Title\n\n"From";"To";"Weight"\n"a;b";c;1,5\n#x;c;2\nz;;\nTotal;;3,5\n',
     "bare.txt": b"# note\n0 1 0\n1 0 2\n0 2 0\n",
+    "g.lgl": b"# a\nb 2\nc 1\n# b\nc 3\n",
+    "g.graph": b"3 2 1\n2 5\n1 5 3 2\n2 2\n",
+    "g.dl": b"dl n=3 format=edgelist1\nlabels:\na,b,c\ndata:\n1 2 2\n2 3\n",
+    "full.dl": b"dl nr=2 nc=2 labels embedded\ndata:\nx y\na 0 1\nb 2 0\n",
+    "g.parquet": pd.DataFrame({"from": ["a", "b"], "to": ["b", "c"]}).to_parquet(),
     "g.csv.gz": gzip.compress(b"a,b\nb,c\n"),
 }
 
@@ -69,6 +75,17 @@ def entities():
     )
 
 
+def many_defaults():
+    keys = "".join(f'<key id="k{at}" for="node"><default>x</default></key>' for at in range(2000))
+    nodes = "".join(f'<node id="{at}"/>' for at in range(80_000))
+    return f'<graphml>{keys}<graph>{nodes}<edge source="0" target="1"/></graph></graphml>'
+
+
+def one_long_id():
+    ids = pd.Categorical.from_codes([0] * 100_000, ["x" * 100_000])
+    return pd.DataFrame({"from": ids, "to": ids}).to_parquet()
+
+
 OVERSIZED = {
     "bomb.gz": (lambda: gzip.compress(b"1 2\n" * 2_500_000) * 120, "1,000,000,000 bytes"),
     "lines.gz": (lambda: gzip.compress(b"1 2\n" * 1_000_000) * 26, "25,000,000 rows"),
@@ -85,6 +102,10 @@ OVERSIZED = {
     ),
     "deep.graphml": (lambda: "<graphml>" + "<graph>" * 1_000_000, "levels of nesting"),
     "deep.gml": (lambda: "graph [ " + "node [ " * 1_000_000, "levels of nesting"),
+    "defaults.graphml": (many_defaults, "attribute values"),
+    "empty.json": (lambda: '{"nodes":[' + "[]," * 10_000_000 + '[]],"links":[]}', "JSON objects and lists"),
+    "line.csv": (lambda: "a," * 49_500_000, "characters in a line"),
+    "repeated.parquet": (one_long_id, "bytes of text"),
     "deep.json": (lambda: "[" * 1_000_000, "nested too deeply"),
 }
 UNDER_A_CAP = """
@@ -117,3 +138,8 @@ def test_every_format_keeps_to_the_node_limit(name, monkeypatch):
     monkeypatch.setitem(LIMITS, "nodes", 5)
     with pytest.raises(InputError, match="limit is 5 nodes"):
         load(SAMPLES[name], name)
+
+
+def test_a_population_is_refused_before_any_search_if_the_null_networks_would_not_fit():
+    with pytest.raises(InputError, match="Choose 1,500 or fewer"):
+        detect([(at, at + 1) for at in range(39_999)], preset="paper", population=2000)

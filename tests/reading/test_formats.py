@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import pickle
 
 import igraph
 import networkx as nx
@@ -10,8 +11,8 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
-from paretoscope import InputError, read
-from tests.reading.samples import WRITERS, attributes, edges, load, weighted_graph
+from paretoscope import InputError, detect, read
+from tests.reading.samples import WRITERS, attributes, edges, load, upload, weighted_graph
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -24,7 +25,7 @@ def test_what_other_libraries_write(name, seed):
     assert edges(load(gzip.compress(data), "no-hint.gz")) == expected
 
 
-@pytest.mark.parametrize("kind", ["gml", "graphml", "pajek", "ncol"])
+@pytest.mark.parametrize("kind", ["gml", "graphml", "pajek", "ncol", "lgl"])
 def test_what_igraph_writes(kind, tmp_path):
     graph = igraph.Graph.TupleList([("a", "b", 2.0), ("b", "c", 0.5)], weights=True)
     graph.write(tmp_path / "graph", kind)
@@ -181,6 +182,9 @@ def test_json_dialects(document):
         ("*Vertices 2 / *Edges / 1 3", "line 3, '3' is none of the 2 vertices"),
         ("%%MatrixMarket matrix coordinate real general / 2 2 2 / 1 2 1", "cut short"),
         ('{"nodes": []}', "No usable edges"),
+        ("<graphml><graph><edge source='a' target='b'/></graph><graph/></graphml>", "second graph"),
+        ("<?xml version='1.0' encoding='x-none'?><graphml/>", "x-none"),
+        ("dl n=3 format=lowerhalf / data: / 0", "only one whole"),
     ],
 )
 def test_mistakes_are_named(rows, message):
@@ -224,3 +228,121 @@ def test_a_directed_multigraph_is_summed():
 def test_what_is_no_network(source):
     with pytest.raises(InputError):
         read(source)
+
+
+TRIANGLE_AND_TAIL = {"a-b": 2, "a-c": 1, "b-c": 3, "c-d": 1}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "# a / b 2 / c 1 / # b / c 3 / # c / d 1",
+        "dl n=4 / format = edgelist1 / labels: / a, b,c / d / data: / 1 2 2 / 1 3 / 2 3 3 / 3 4 1",
+        "DL N = 4 FORMAT = EDGELIST1 / LABELS EMBEDDED: / DATA: / a b 2 / a c 1 / b c 3 / c d 1",
+        'DL / N=4 / FORMAT = FULLMATRIX DIAGONAL PRESENT / ROW LABELS: / "a" / "b" / "c" / "d" / '
+        'COLUMN LABELS: / "a" / "b" / "c" / "d" / DATA: / 0 2 1 0 / 2 0 3 0 / 1 3 / 0 1 / 0 0 1 0',
+        "dl n=4 labels embedded / data: / a b c d / a 0 2 1 0 / b 2 0 3 0 / c 1 3 0 1 / d 0 0 1 0",
+    ],
+)
+def test_lgl_and_dl(rows):
+    assert edges(load(rows, "net.txt")) == TRIANGLE_AND_TAIL
+
+
+def test_parquet():
+    rows = [(*pair.split("-"), weight) for pair, weight in TRIANGLE_AND_TAIL.items()]
+    table = pd.DataFrame(rows, columns=["src", "dst", "weight"])
+    nodes = upload(pd.DataFrame({"id": list("abcd"), "team": list("xxyy")}).to_parquet())
+    network = load(table.to_parquet(), nodes=nodes)
+    assert (edges(network), network.known_groups["team"].tolist()) == (TRIANGLE_AND_TAIL, [0, 0, 1, 1])
+
+
+@pytest.mark.parametrize("name", ["net.graph", "net.txt"])
+def test_metis(name):
+    network = load("6 7 / 2 3 / 1 3 / 1 2 4 / 3 5 6 / 4 6 / 4 5", name)
+    assert (network.n_nodes, network.n_edges) == (6, 7)
+    weighted = load("% a note / 4 2 011 / 9 2 5 / 8 1 5 4 2 / % another / 7 / 6 2 2", name)
+    assert (edges(weighted), attributes(weighted)["3"]) == ({"1-2": 5, "2-4": 2}, {"node weight 1": 7})
+
+
+def test_a_damaged_metis_file_gets_no_advice():
+    with pytest.raises(InputError, match="promises 6 nodes and 7 edges") as raised:
+        load("6 7 / 2 3 / 1 3 / 1 2 4 / 3 5 6 / 4 6", "net.graph")
+    assert not raised.value.readings
+
+
+def test_vosviewer():
+    items, links = [{"id": 1}, {"id": 2}, {"id": 3}], [{"source_id": 1, "target_id": 2, "strength": 2}]
+    network = load(json.dumps({"network": {"items": items, "links": links}}))
+    assert (network.n_nodes, edges(network)) == (3, {"1-2": 2})
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("net", pickle.dumps({}), "pickle"),
+        ("net.rds", gzip.compress(b"X\n\0\0\0\3"), "R data"),
+        ("net.tgf", b"1 a\n2 b\n#\n1 2", "Trivial Graph"),
+        ("net.txt", b"@prefix a: <urn:a> .", "RDF"),
+    ],
+)
+def test_other_formats_are_refused_by_name(name, data, kind):
+    with pytest.raises(InputError, match=kind):
+        load(data, name)
+
+
+def test_pajek_from_networkx_with_shape_words_and_a_partition_first():
+    rows = "*Partition camp / *Vertices 2 / 1 / 2 / *Network n / *Vertices 2 / "
+    network = load(rows + '1 a 0.0 0.0 ellipse sex man team x / 2 "b &#34;c&#34;" / *Edges / 1 2')
+    assert network.ids.tolist() == ["a", 'b "c"']
+    assert attributes(network)["a"].items() >= {"sex": "man", "team": "x", "camp": 1}.items()
+
+
+def test_gexf_with_weights_in_time_and_an_edge_of_its_own_direction():
+    network = load(
+        """<gexf><graph defaultedgetype="undirected">
+        <attributes class="edge"><attribute id="weight" title="Weight" type="float"/></attributes>
+        <edge source="b" target="a" type="directed"><attvalue for="weight" value="9" start="1" end="2"/>
+        <attvalue for="weight" value="0" start="2" end="3"/></edge><edge source="b" target="c" weight="2"/>
+        </graph></gexf>"""
+    )
+    assert (edges(network), network.records.arcs.tolist()) == ({"a-b": 9, "b-c": 2}, [True, False])
+    assert "weighs their sum" in str(network.report)
+
+
+def test_xml_in_an_encoding_of_several_bytes():
+    text = '<?xml version="1.0" encoding="Shift_JIS"?><graphml><edge source="東京" target="大阪"/></graphml>'
+    assert set(load(text.encode("shift_jis")).ids) == {"東京", "大阪"}
+
+
+def test_repeats_are_weights_in_a_log_or_a_multigraph():
+    pairs = [(u, v) for u in range(8) for v in range(u) for _ in range(10 if u // 4 == v // 4 else 1)]
+    for source in (nx.MultiGraph(pairs), upload(" / ".join(f"{u},{v}" for u, v in pairs))):
+        assert sorted(read(source).weights) == [1] * 16 + [10] * 12
+        assert read(source, count_repeats=False).weights is None
+    assert detect(nx.MultiGraph(pairs)).picks["recommended"].labels.tolist() == [0] * 4 + [1] * 4
+
+
+def test_stray_and_mirrored_repeats_count_once_unless_asked():
+    pairs = list(nx.karate_club_graph().edges)
+    assert read(pairs + pairs[:3]).weights is read(pairs + [pair[::-1] for pair in pairs]).weights is None
+    assert read(pairs + pairs[:3], count_repeats=True).weights.sum() == 81
+    assert edges(load("a,b,2 / a,b,5 / b,c,1", count_repeats=False)) == {"a-b": 5, "b-c": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (upload("person,event / a,x / a,y / b,y / b,z"), {"header": True}),
+        (upload("name,x,y,z / a,1,1,0 / b,0,1,1"), {}),
+        (upload("% bip unweighted / 1 1 / 1 2 / 2 2 / 2 3"), {}),
+        (upload("*Vertices 5 2 / *Edges / 1 3 / 1 4 / 2 4 / 2 5"), {}),
+        (upload("dl nr=2, nc=3 format=nodelist2 / data: / 1 1 2 / 2 2 3"), {}),
+        (np.array([[1, 1, 0], [0, 1, 1]]), {"format": "two-mode"}),
+        (pd.DataFrame([[1, 1, 0], [0, 1, 1]], list("ab"), list("xyz")), {"format": "two-mode"}),
+        (pd.DataFrame({"user": [1, 1, 2, 2], "film": [1, 2, 2, 3]}), {"format": "two-mode-edges"}),
+        (nx.complete_bipartite_graph(2, 3), {}),
+    ],
+)
+def test_two_modes_are_kept(source, options):
+    network = read(source, **options)
+    assert (network.second_mode.tolist(), network.known_groups) == ([False] * 2 + [True] * 3, {})

@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 import pandas as pd
 import pytest
 
@@ -71,3 +74,51 @@ def test_groups_can_be_added_to_a_network():
 def test_a_table_that_does_not_fit(rows, message):
     with pytest.raises(InputError, match=message):
         load(PATH, nodes=upload(rows))
+
+
+@pytest.mark.parametrize(
+    ("rows", "table"),
+    [
+        ("7,8 / 8,9", "employee_id,name,department / 7,Ada,sales / 8,Bo,sales / 9,Cy,legal"),
+        ("7,8 / 8,9", "id,Full Name,age,department / 7,Ada,30,sales / 8,Bo,41,sales / 9,Cy,30,legal"),
+        ("7,8 / 8,9", "boss,nr,given name,department / 9,7,Ada,sales / 9,8,Bo,sales / 7,9,Cy,legal"),
+        ("Ada,Bo / Bo,Cy", "name,title,department / Ada,Head,sales / Bo,Clerk,sales / Cy,Lawyer,legal"),
+    ],
+)
+def test_key_names_and_groups_are_found(rows, table):
+    for nodes in (upload(table), pd.read_csv(io.BytesIO(upload(table).data))):
+        network = load(rows, nodes=nodes)
+        assert network.names.tolist() == ["Ada", "Bo", "Cy"]
+        assert next(iter(network.known_groups)) == "department"
+
+
+def test_key_names_and_groups_can_be_chosen():
+    nodes = upload("desk,badge,title,age,team / 1,2,Head,30,x / 2,3,Clerk,41,x / 3,1,Lawyer,30,y")
+    with pytest.raises(InputError, match=r"(?s)node_key='desk'.*node_key='badge'"):
+        load("1,2 / 2,3", nodes=nodes)
+    network = load("1,2 / 2,3", nodes=nodes, node_key="badge", label="title", groups="Age")
+    assert (network.names.tolist(), list(network.known_groups)) == (
+        ["Lawyer", "Head", "Clerk"],
+        ["age", "team"],
+    )
+    assert list(read(network, weight=False, largest_component=True).known_groups) == ["age", "team"]
+    plain = load("1,2 / 2,3", nodes=nodes, node_key=1, label=False, groups=False)
+    assert (plain.names.tolist(), plain.known_groups) == (["1", "2", "3"], {})
+    with pytest.raises(InputError, match="no attribute 'tribe'"):
+        load("1,2 / 2,3", nodes=nodes, node_key=1, groups="tribe")
+
+
+def test_names_that_differ_in_case_are_pointed_out():
+    network = load("Ada,Bo / Bo,Cy", nodes=upload("name,team / ADA,x / bo,x / Cy,y"))
+    assert "'ADA' and 'Ada', 'Bo' and 'bo'" in str(network.report)
+    with pytest.raises(InputError, match="'ADA' and 'Ada'"):
+        load("Ada,Bo", nodes=upload("name,team / ADA,x / BO,x"))
+
+
+def test_an_archive_brings_its_node_table():
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("edges.csv", "# source, target\n0,1\n1,2\n")
+        archive.writestr("nodes.csv", "# index, name\n0,Ada\n1,Bo\n2,Cy\n3,Di\n")
+        archive.writestr("gprops.csv", "# prop_name, value\nname,net\n")
+    network = load(stream.getvalue(), "net.csv.zip")
+    assert (network.names.tolist(), network.n_edges) == (["Ada", "Bo", "Cy", "Di"], 2)

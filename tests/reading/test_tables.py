@@ -82,8 +82,8 @@ def test_every_way_of_saving_gives_the_clean_result(way):
         ("source,target / 1,2.0 / 2,3.0 / 4,", {"1-2": None, "2-3": None}),
         ('source,target / "Lee, A.","say ""hi"""', {'Lee, A.-say "hi"': None}),
         ('source,target,note / a,b,"two / lines" / b,c,5" disk', {"a-b": None, "b-c": None}),
-        ("1385982020 4 6 / 1385982040 6 7", {"4-6": None, "6-7": None}),
-        (" / ".join(f"1 2 {second}" for second in range(30)), {"1-2": None}),
+        ("1385982020 4 6 / 1385982040 6 7 / 1385982060 7 4", {"4-6": None, "4-7": None, "6-7": None}),
+        (" / ".join(f"1 2 {second} / 2 3 {second}" for second in range(20, 50)), {"1-2": None, "2-3": None}),
         ("start_time,end_time,start_station,end_station / x,y,a,b", {"a-b": None}),
         ("start,end,node1,node2 / 5,6,a,b", {"a-b": None}),
         ("SUID,interaction,name,shared name / 7,pp,x,A 1 (interacts with) B", {"A 1-B": None}),
@@ -185,7 +185,8 @@ def test_mistakes_are_named(rows, message):
 
 def test_the_header_can_be_stated():
     rows = "boss,underling / a,b / b,c / c,d / d,e / e,a"
-    assert "say that the file has a header" in str(load(rows).report)
+    with pytest.raises(InputError, match="line 1 may be a header"):
+        load(rows)
     assert load(rows, header=True).n_nodes == 5
     assert "source" in load("source,target / a,b", header=False).ids
 
@@ -231,7 +232,7 @@ def test_the_report_accounts_for_every_line():
     rows = "Title / from,to,weight / a,b,1 / b,a,2 / a,a,1 / a,c,0 / a,d,-1 / z /  / # note / b,e,1 / x,y,1"
     report = load(rows, drop_negative=True, largest_component=True).report
     assert report.rows == 12
-    assert list(report.fates.values()) == [2, 1, 1, 1, 1, 1, 4, 1]
+    assert list(report.fates.values()) == [2, 1, 1, 1, 1, 0, 1, 4, 1]
     assert (report.nodes, report.dropped_nodes) == (3, 5)
 
 

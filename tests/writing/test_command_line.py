@@ -65,6 +65,15 @@ def test_the_command_gives_whatever_is_selected_or_says_that_it_cannot(capsys):
     assert b"No command gives the partition selected here" in report_bytes(early)
 
 
+def test_a_question_offers_flags_that_answer_it(folder, capsys):
+    (folder / "class.csv").write_text("name,friend1,friend2\nAsh,Bo,Cy\nBo,Ash,Di\nEd,Ash,Bo\n")
+    assert main(["detect", "class.csv"]) == 2
+    flags = capsys.readouterr().err.splitlines()[1].rpartition(": ")[2]
+    assert flags == "--format adjlist --header"
+    assert main(["detect", "class.csv", *flags.split(), "--no-count-repeats", "--no-groups"]) == 0
+    assert len(capsys.readouterr().out.splitlines()) == 6
+
+
 def test_standard_output_is_spreadsheet_safe_csv(capsys):
     assert main(["detect", "pair.csv", "--no-weight", "--no-header"]) == 0
     assert capsys.readouterr().out.splitlines() == ["node,community,confidence", "'=x,0,1.0", "Zoë,0,1.0"]

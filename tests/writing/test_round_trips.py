@@ -7,10 +7,11 @@ import string
 import igraph
 import networkx as nx
 import openpyxl
+import pandas as pd
 import pytest
 
 import paretoscope as ps
-from tests.reading.samples import attributes, edges
+from tests.reading.samples import attributes, edges, load
 
 AWKWARD = [
     *(
@@ -135,3 +136,54 @@ def test_what_xml_cannot_hold_is_refused(tmp_path):
         with pytest.raises(ps.InputError, match=message):
             ps.export(ps.detect(graph), tmp_path / "out.graphml")
     assert not list(tmp_path.iterdir())
+
+
+def brought(network):
+    records = network.records
+    values = records.columns.drop(columns="type", errors="ignore").astype("str").fillna("").to_dict("records")
+    ends = network.ids[records.sources], network.ids[records.targets]
+    return list(zip(*ends, records.arcs, values, strict=True)), edges(network), network.second_mode.tolist()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "from,to,type,calls,since,=note,ok / b,a,Directed,2,2019,x,true / a,b,Directed,1,2021,,false"
+        " / c,b,Undirected,4,,<y>,true",
+        "source,target,value,target size / b,a,2.5,1 / c,b,1,7",
+        "from,to,time / b,a,10:00 / b,a,10:05 / c,b,11:00",
+        "graph [ directed 1 edge [ source 2 target 1 kind 7 ] edge [ source 2 target 3 ] ]",
+        "name,x,y,z,w / a,1,1,0,0 / b,0,1,1,0",
+    ],
+)
+def test_direction_columns_and_modes_come_back(rows, tmp_path):
+    result = ps.detect(load(rows), generations=1, nulls=1)
+    for name in ("out.graphml", "out.gexf", "out.xlsx", "out.paretoscope"):
+        ps.export(result, path := tmp_path / name)
+        again = ps.load_run(path).network if name == "out.paretoscope" else ps.read(path)
+        assert brought(again) == brought(result.network)
+    ps.export(result, tmp_path / "edges.csv", "edges")
+    assert brought(ps.read(tmp_path / "edges.csv")) == brought(result.network)
+
+
+def test_networkx_gets_back_a_directed_graph_with_its_columns(tmp_path):
+    network = load("from,to,weight,kind / b,a,2,x / a,b,1,y / c,b,4,x / y,z,1,x", largest_component=True)
+    expected = {("b", "a", 2, "x"), ("a", "b", 1, "y"), ("c", "b", 4, "x")}
+    for suffix, reader in (("graphml", nx.read_graphml), ("gexf", nx.read_gexf)):
+        ps.export(ps.detect(network), path := tmp_path / f"out.{suffix}")
+        assert {(u, v, at["weight"], at["kind"]) for u, v, at in reader(path).edges(data=True)} == expected
+
+
+def test_ignored_weights_come_back_and_stay_ignored(tmp_path):
+    ps.export(ps.detect(load("from,to,weight / a,b,2 / b,c,5", weight=False)), tmp_path / "out.graphml")
+    again = ps.read(tmp_path / "out.graphml")
+    assert (again.weights, again.records.columns["weight_not_used"].tolist()) == (None, [2, 5])
+
+
+def test_a_saved_run_keeps_the_chosen_names_and_groups(tmp_path):
+    nodes = pd.DataFrame({"id": list("abc"), "team": list("xxy"), "age": [3, 4, 4], "nick": list("PQR")})
+    ps.export(
+        ps.detect(load("a,b / b,c", nodes=nodes, label="nick", groups="age")), tmp_path / "a.paretoscope"
+    )
+    again = ps.load_run(tmp_path / "a.paretoscope").network
+    assert (again.names.tolist(), next(iter(again.known_groups))) == (list("PQR"), "age")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.drawing.colours import SAFE_COLOURS, UNSUPPORTED_KEY, Colouring, differing_nodes
 from paretoscope.drawing.elements import Plot, overlay, side_by_side
-from paretoscope.drawing.frame import Columns, Frame, from_rows, segments, xy
+from paretoscope.drawing.frame import Columns, Frame, Layers, from_rows, segments, xy
 from paretoscope.drawing.styles import ALPHA, STYLES, ink_on
 from paretoscope.network.network import Network
 from paretoscope.text import counted
@@ -17,6 +17,8 @@ from paretoscope.text import counted
 MOST_EDGES = 150_000
 """More edges than this in view make an even haze, so a sample of them looks the same."""
 RINGED_NODES, FEW_RINGS = 300, 40
+MODE_MARKERS = np.array(["circle", "square"], object)
+"""For the first and the second kind of node."""
 FAINT = 0.16
 MOST_NUMBERS = 40
 LONGEST_CAPTION = 24
@@ -56,12 +58,17 @@ def network_plot(
     nodes, shown = np.flatnonzero(in_view), edges_in_view(in_view, network.sources, network.targets)
     rgba, ringed = colours.rgba[nodes], colours.ringed
     hexes = [f"#{colour:06x}" for colour in (rgba >> 8).tolist()]
-    dots = replace(STYLES["nodes"], alpha=ALPHA)
-    layers = {
+    dots = replace(
+        STYLES["nodes"], alpha=ALPHA, outline=STYLES["nodes"].outline if np.median(sizes) > 4 else None
+    )
+    looks = xy(positions[nodes], size=_FINER * sizes[nodes], colour=np.array(hexes), alpha=(rgba & 255) / 255)
+    modes = network.second_mode[nodes]
+    layers: Layers = {
         replace(STYLES["edges"], width=0.7): edge_lines(network, positions, shown),
-        dots if np.median(sizes) > 4 else replace(dots, outline=None): xy(
-            positions[nodes], size=_FINER * sizes[nodes], colour=hexes, alpha=(rgba & 255) / 255
-        ),
+        **{
+            replace(dots, marker=marker): {name: values[modes == mode] for name, values in looks.items()}
+            for mode, marker in enumerate(MODE_MARKERS)
+        },
         "rings": rings(positions[ringed], sizes[ringed]),
         replace(STYLES["numbers"], size=9): numbers(colours, positions, nodes, sizes, frame),
     }

@@ -1,5 +1,6 @@
 """Node attributes: their four types, and the ones that mean something to the explorer."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -7,7 +8,8 @@ import pandas as pd
 
 from paretoscope.arrays import Floats, Labels
 
-NAME_COLUMNS = ("label", "name", "display name", "shared_name", "shared name", "title")
+NAME_COLUMNS = ("label", "name", "display name", "full name", "shared_name", "shared name")
+MODE_COLUMNS = ("mode", "bipartite", "type", "kind")
 COORDINATE_COLUMNS = (("x", "y"), ("longitude", "latitude"), ("lon", "lat"), ("lng", "lat"))
 GROUP_COLUMNS = ("group", "groups", "gt", "club", "class", "category", "label", "value", "community")
 """Names that most likely hold known groups, the likeliest first."""
@@ -55,13 +57,16 @@ def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]
     return distinct
 
 
-def name_column(table: pd.DataFrame) -> str | None:
+def name_column(table: pd.DataFrame, ids: Iterable[object]) -> str | None:
     """The column that names nodes. A `label` that most nodes share with another is a group instead."""
     columns = _by_lower_case(table)
     for name in NAME_COLUMNS:
         if name in columns and 2 * table[columns[name]].nunique() > table[columns[name]].count():
             return columns[name]
-    return None
+    # A title, or some other name, is better than a code but no better than a name.
+    others = [name for name in table if re.search("name$|^title$", name, re.I)]
+    distinct = [name for name in others if table[name].nunique() >= 0.9 * table[name].count()]
+    return distinct[0] if distinct and all(re.search(r"\d", str(node)) for node in ids) else None
 
 
 def coordinates(table: pd.DataFrame) -> Floats | None:
@@ -76,18 +81,24 @@ def coordinates(table: pd.DataFrame) -> Floats | None:
     return None
 
 
-def categories(table: pd.DataFrame) -> dict[str, Labels]:
+def categories(table: pd.DataFrame, chosen: str | None, apart: Iterable[str | None]) -> dict[str, Labels]:
     """Labels for each column that sorts nodes into groups, the likeliest known groups first."""
     not_groups = {"color", "confidence", *(axis for pair in COORDINATE_COLUMNS for axis in pair)}
-    found = {}
-    for name in table.columns.drop(name_column(table) or []):
+    found = []
+    for name in table.columns.difference([name for name in (chosen, *apart) if name], sort=False):
         column = table[name].dropna()
         if name.lower() in not_groups or (column.dtype == float and (column != column.round()).any()):
             continue
         if 1 < column.nunique() < len(column):
-            found[name] = pd.factorize(table[name], sort=True)[0].astype(np.int32)
-    rank = {name: position for position, name in enumerate(GROUP_COLUMNS)}
-    return dict(sorted(found.items(), key=lambda item: rank.get(item[0].lower(), len(rank))))
+            found.append(name)
+
+    def rank(name: str) -> tuple[int, bool]:
+        """Numbers and titles describe a node more often than they group it."""
+        place = GROUP_COLUMNS.index(name.lower()) if name.lower() in GROUP_COLUMNS else len(GROUP_COLUMNS)
+        return place, table[name].dtype.kind in "if" or name.lower() == "title"
+
+    names = [*filter(None, [chosen]), *sorted(found, key=rank)]
+    return {name: pd.factorize(table[name], sort=True)[0].astype(np.int32) for name in names}
 
 
 def _by_lower_case(table: pd.DataFrame) -> dict[str, str]:

@@ -15,6 +15,12 @@ from paretoscope.network.attributes import typed_table
 from paretoscope.network.import_report import ImportReport
 from paretoscope.network.limits import check_limit
 from paretoscope.network.network import Network, components
+from paretoscope.network.records import EdgeRecords
+
+STRAY_SHARE, STRAY_REPEATS = 0.05, 2
+"""Up to this share of rows, or this many, repeats are slips; more make a multigraph."""
+STRAY_SHARE_OF_EVENTS = 0.01
+"""The same for a source that says that it is a log or a multigraph."""
 
 
 def build_network(
@@ -26,11 +32,15 @@ def build_network(
     attributes: pd.DataFrame | None = None,
     name: str = "network",
     report: ImportReport | None = None,
+    count_repeats: bool | None = None,
+    records: EdgeRecords | None = None,
 ) -> Network:
     """Drop loops and edges of zero weight, merge repeats and put nodes in canonical order.
 
     Edges are positions in `ids`, and `attributes` has a row for each id. The order of nodes and edges has no
     effect on the outcome, to the last bit. `report` holds what a reader has counted so far.
+    `records` has one for each edge given. With `count_repeats` True, unweighted edges weigh as many as their
+    rows; with False, only the heaviest of a pair's weights counts. Otherwise weights are summed.
     """
     check_limit(len(ids), "nodes")
     check_limit(len(sources), "rows")
@@ -52,26 +62,49 @@ def build_network(
     order = _canonical_order(nodes, isolated)
     position = np.empty(len(ids), np.int32)
     position[order] = np.arange(len(ids))
-    n_kept = len(sources)
+    n_kept, given = len(sources), weights is not None
     sources, targets, weights, mirrored = _merge(
-        position[sources], position[targets], weights, report.directed
+        position[sources], position[targets], weights, report.directed, count_repeats
     )
     report = replace(
         report,
-        rows=n_rows + report.skipped_rows + report.lone_rows + report.negative_weights,
+        rows=n_rows + report.skipped_rows + report.lone_rows + report.negative_weights + report.bad_rows,
         edges=len(sources),
         repeats=n_kept - len(sources),
         loops=loops,
         zero_weights=n_rows - loops - n_kept,
         weighted=weights is not None,
         mirrored=mirrored,
+        count_repeats=False if count_repeats is False else (weights is not None and not given) or None,
         nodes=len(ids),
         isolated=int(isolated.sum()),
         components=int(components(sources, targets).max()) + 1,
     )
     if attributes is not None:
         attributes = typed_table(attributes.iloc[order].reset_index(drop=True)) if attributes.size else None
-    return Network(nodes[order], sources, targets, weights, name, report, attributes)
+    network = Network(nodes[order], sources, targets, weights, name, report, attributes)
+    return network if records is None else _with_records(network, records.where(kept).renumbered(position))
+
+
+def is_multigraph(sources: Integers, targets: Integers, says_so: bool) -> bool:
+    """Whether more than a stray few edges come again in the same direction."""
+    keys = np.sort((sources.astype(np.int64) << 32 | targets)[sources != targets])
+    repeats = np.count_nonzero(keys[1:] == keys[:-1])
+    strays = STRAY_SHARE_OF_EVENTS * len(keys) if says_so else max(STRAY_SHARE * len(keys), STRAY_REPEATS)
+    return bool(repeats > strays)
+
+
+def _with_records(network: Network, records: EdgeRecords) -> Network:
+    """A mirror image or a repeat that adds nothing is left out, so that no program counts it."""
+    if network.report.repeats and not records.columns.shape[1]:
+        if network.report.mirrored:
+            records = records.where(records.sources < records.targets)
+        elif network.weights is None:
+            keys = pd.Index(records.sources.astype(np.int64) << 32 | records.targets)
+            records = records.where(~keys.duplicated())
+    if records.weights is None and network.weights is not None:
+        records = replace(records, weights=np.ones(len(records)))
+    return replace(network, _records=records)
 
 
 def subnetwork(network: Network, nodes: Integers | NDArray[np.bool_], name: str | None = None) -> Network:
@@ -83,7 +116,7 @@ def subnetwork(network: Network, nodes: Integers | NDArray[np.bool_], name: str 
     chosen[np.flatnonzero(nodes) if np.asarray(nodes).dtype == bool else nodes] = True
     position = np.cumsum(chosen) - 1
     inside = chosen[network.sources] & chosen[network.targets]
-    return build_network(
+    part = build_network(
         network.ids[chosen],
         position[network.sources[inside]],
         position[network.targets[inside]],
@@ -91,6 +124,13 @@ def subnetwork(network: Network, nodes: Integers | NDArray[np.bool_], name: str 
         attributes=network.attributes[chosen],
         name=name or network.name,
     )
+    records = network.records.where(chosen[network.records.sources] & chosen[network.records.targets])
+    position[chosen] = pd.Index(part.ids, tupleize_cols=False).get_indexer(network.ids[chosen])
+    label, groups = (
+        None if isinstance(name, str) and name not in part.attributes else name
+        for name in (network.label, network.groups)
+    )
+    return replace(part, _records=records.renumbered(position), label=label, groups=groups)
 
 
 def largest_component(network: Network) -> Network:
@@ -125,7 +165,11 @@ def _canonical_order(ids: NDArray[np.object_], isolated: NDArray[np.bool_]) -> I
 
 
 def _merge(
-    sources: Integers, targets: Integers, weights: Floats | None, directed: bool | None
+    sources: Integers,
+    targets: Integers,
+    weights: Floats | None,
+    directed: bool | None,
+    count_repeats: bool | None,
 ) -> tuple[NDArray[np.int32], NDArray[np.int32], Floats | None, bool]:
     """Each edge once, sorted, and whether the input was one edge list and its mirror image."""
     # One sortable number for each edge: smaller end, larger end, and a last bit for the direction.
@@ -140,12 +184,18 @@ def _merge(
     mirrored = (
         not directed
         and np.array_equal(keys[::2] ^ 1, keys[1::2])
-        and (weights is None or np.array_equal(weights[::2], weights[1::2]))
+        # Arithmetic can leave the halves of a symmetric matrix a last bit apart.
+        and (weights is None or np.allclose(weights[::2], weights[1::2], rtol=1e-12, atol=0))
     )
     keys >>= 1
     starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-    if weights is not None:
-        weights = weights[starts] if mirrored else _sum_runs(keys, weights, starts)
+    if weights is None:
+        if count_repeats and np.ptp(counts := np.diff(starts, append=len(keys))):
+            weights = counts.astype(np.float64)
+    elif mirrored or count_repeats is False:
+        weights = np.maximum.reduceat(weights, starts)
+    else:
+        weights = _sum_runs(keys, weights, starts)
     keys = keys[starts]
     return (keys >> 31).astype(np.int32), (keys & (2**31 - 1)).astype(np.int32), weights, mirrored
 

@@ -15,6 +15,7 @@ from paretoscope.errors import InputError
 from paretoscope.network import attributes as node_attributes
 from paretoscope.network.graph import Graph, graph_from_edges
 from paretoscope.network.import_report import ImportReport
+from paretoscope.network.records import EdgeRecords
 
 if TYPE_CHECKING:
     import igraph
@@ -58,6 +59,11 @@ class Network:
     report: ImportReport = field(default_factory=ImportReport)
     _attributes: pd.DataFrame | None = None
     origin: Origin = field(default_factory=Origin)
+    _records: EdgeRecords | None = None
+    label: str | bool | None = None
+    """The attribute that the user chose to name the nodes by, or False for their ids."""
+    groups: str | bool | None = None
+    """The attribute that the user chose as the known groups, or False for none."""
 
     def __post_init__(self) -> None:
         for array in (self.ids, self.sources, self.targets, self.weights):
@@ -92,11 +98,42 @@ class Network:
             return pd.DataFrame(index=pd.RangeIndex(self.n_nodes))
         return self._attributes.copy(deep=False)
 
+    @property
+    def records(self) -> EdgeRecords:
+        """The edges as the source gave them, with their direction, repeats and other columns."""
+        if self._records is not None:
+            return self._records
+        columns = pd.DataFrame(index=pd.RangeIndex(self.n_edges))
+        return EdgeRecords(self.sources, self.targets, self.weights, np.zeros(self.n_edges, bool), columns)
+
+    @cached_property
+    def name_column(self) -> str | None:
+        if isinstance(self.label, str):
+            return self.label
+        return None if self.label is False else node_attributes.name_column(self.attributes, self.ids)
+
+    @cached_property
+    def mode_column(self) -> str | None:
+        """In a two-mode network, the attribute whose two values every edge joins."""
+        for name, column in self.attributes.items():
+            if name.lower() in node_attributes.MODE_COLUMNS and column.nunique() == 2:
+                codes = pd.factorize(column)[0]
+                if (codes[self.sources] + codes[self.targets] == 1).all():
+                    return name
+        return None
+
+    @cached_property
+    def second_mode(self) -> NDArray[np.bool_]:
+        """Whether each of `ids` is of the second kind of node. With one mode, none is."""
+        if self.mode_column is None:
+            return np.zeros(self.n_nodes, bool)
+        return pd.factorize(self.attributes[self.mode_column], sort=True)[0] == 1
+
     @cached_property
     def given_names(self) -> NDArray[np.object_]:
         """For each of `ids`, its label or name attribute where it has one, else the id as text."""
         names = np.array([str(node) for node in self.ids], object)
-        if (column := node_attributes.name_column(self.attributes)) is not None:
+        if (column := self.name_column) is not None:
             given = self.attributes[column].dropna()
             names[given.index] = given.astype("str").to_numpy(object)
         names.setflags(write=False)
@@ -122,7 +159,10 @@ class Network:
 
         Labels number the attribute's values in sorted order.
         """
-        groups = node_attributes.categories(self.attributes)
+        if self.groups is False:
+            return {}
+        chosen = self.groups if isinstance(self.groups, str) else None
+        groups = node_attributes.categories(self.attributes, chosen, [self.name_column, self.mode_column])
         for labels in groups.values():
             labels.setflags(write=False)
         return groups

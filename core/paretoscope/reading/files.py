@@ -31,6 +31,7 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\xfd7zXZ": lzma.open,
 }
 _NOT_DATA = re.compile(r"(^|/)(\.[^/]|__macosx|readme|licen[cs]e|meta\.|ent\.)|\.(html?|md|pdf)$", re.I)
+_NODE_TABLE = re.compile("node|label|attribute|vertex|vertices|group|communit", re.I)
 _GRAPH_SUFFIX = re.compile(r"(^|/)out\.|edge|\.(gml|graphml|gexf|net|paj|mtx|sif|cyjs)$", re.I)
 
 
@@ -53,6 +54,11 @@ def load(source: str | os.PathLike[str] | Upload) -> Upload:
 
 def unpack(file: Upload) -> Upload:
     """The file inside any compression or archive."""
+    return unpack_with_nodes(file)[0]
+
+
+def unpack_with_nodes(file: Upload) -> list[Upload]:
+    """As `unpack`, and then a node table that an archive holds beside it."""
     try:
         for magic, opener in _COMPRESSIONS.items():
             if re.match(magic, file.data):
@@ -67,7 +73,7 @@ def unpack(file: Upload) -> Upload:
         raise
     except DAMAGE as error:
         raise InputError(f"The compressed file is damaged or cut short ({error}).") from None
-    return file
+    return [file]
 
 
 def is_zip(data: bytes) -> bool:
@@ -83,6 +89,7 @@ def open_zip(data: bytes) -> zipfile.ZipFile:
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Text with plain line ends, and its encoding: a byte-order mark's, else UTF-8, else Windows-1252."""
+    check_limit(len(data), "bytes of text")
     problem = "This is not a text file, or its encoding is an unusual one that must be set."
     for name in [encoding] if encoding else [json.detect_encoding(data), "windows-1252"]:
         try:
@@ -105,30 +112,37 @@ def _inflate(opener: Callable[[IO[bytes]], Any], packed: IO[bytes]) -> bytes:
     return opener(packed).read(size)
 
 
-def _from_zip(file: Upload) -> Upload:
+def _from_zip(file: Upload) -> list[Upload]:
     archive = open_zip(file.data)
     names = [member.filename for member in archive.infolist() if not member.filename.endswith("/")]
     if "xl/workbook.xml" in names:
-        return file
+        return [file]
     if "content.xml" in names or "xl/workbook.bin" in names:
         raise InputError("This kind of spreadsheet is not read. Save it as xlsx or CSV.")
     if RUN_DOCUMENT in names:
         raise InputError("This is a saved run. Open it in the explorer, or with paretoscope.load_run.")
-    name = _network_member(names)
-    return Upload(PurePosixPath(name).name, archive.read(name))
+    return [Upload(PurePosixPath(name).name, archive.read(name)) for name in _wanted_members(names)]
 
 
-def _from_tar(data: bytes) -> Upload:
+def _from_tar(data: bytes) -> list[Upload]:
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as archive:
         members = {member.name: member for member in archive if member.isfile()}
-    member = members[_network_member(members)]
-    return Upload(PurePosixPath(member.name).name, data[member.offset_data :][: member.size])
+    return [
+        Upload(PurePosixPath(name).name, data[members[name].offset_data :][: members[name].size])
+        for name in _wanted_members(members)
+    ]
 
 
-def _network_member(names: Iterable[str]) -> str:
+def _wanted_members(names: Iterable[str]) -> list[str]:
     names = [name for name in names if not _NOT_DATA.search(name)]
-    likely = [name for name in names if _GRAPH_SUFFIX.search(name)] or names
+    tables = [name for name in names if is_node_table_name(PurePosixPath(name).name)]
+    others = [name for name in names if name not in tables]
+    likely = [name for name in others if _GRAPH_SUFFIX.search(name)] or others or names
     if len(likely) != 1:
         listed = ", ".join(likely[:8]) or "no data file"
         raise InputError(f"The archive holds {listed}. Unpack it and open the one file with the network.")
-    return likely[0]
+    return likely + (tables if others and len(tables) == 1 else [])
+
+
+def is_node_table_name(name: str) -> bool:
+    return bool(_NODE_TABLE.search(name)) and not _GRAPH_SUFFIX.search(name)

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -93,8 +94,23 @@ def text_cells(texts: Iterable[str]) -> Cells:
     return pa.array(texts, pa.large_string())
 
 
+def series_cells(values: pd.Series) -> Cells:
+    """Values of any type as text; empty where missing."""
+    cells = pa.array(values.astype("str").fillna(""), pa.large_string())
+    return pc.utf8_trim_whitespace(cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells)
+
+
+def check_lines(text: str) -> None:
+    """Refuse an overlong line, in a few long strides through the text."""
+    start, stride = 0, LIMITS["characters in a line"] + 1
+    while len(text) - start >= stride:
+        start = text.rfind("\n", start, start + stride) + 1
+        check_limit(0 if start else stride, "characters in a line")
+
+
 def split_text(text: str, delimiter: str = WHITESPACE, *, quotes: bool = True, first_line: int = 1) -> Grid:
     """Split text into lines and cells. `WHITESPACE` stands for any run of spaces and tabs."""
+    check_lines(text)
     check_limit(text.count("\n"), "rows")
     check_limit(text.count(delimiter) + (text.count("\t") if delimiter == WHITESPACE else 0), "cells")
     lines = pc.split_pattern(text_cells([text.removesuffix("\n")]), "\n").values
@@ -124,6 +140,14 @@ def grid_of(rows: Iterable[list[str]]) -> Grid:
     # Here an apostrophe is part of the text, so it must outlast the undoing of a CSV file's guards.
     cells = pc.replace_substring_regex(cells, UNGUARD, r"''\1")
     return _grid(cells, offsets, numbers + 1, np.zeros(len(numbers), bool), None)
+
+
+def grid_of_frame(frame: pd.DataFrame) -> Grid:
+    """The rows of a data frame as text, without its header."""
+    n_rows, width = frame.shape
+    stacked = pa.concat_arrays([series_cells(column) for _, column in frame.items()])
+    cells = stacked.take(np.arange(n_rows * width).reshape(width, n_rows).T.ravel())
+    return _grid(cells, np.arange(n_rows + 1) * width, np.arange(n_rows) + 1, np.zeros(n_rows, bool), None)
 
 
 def _grid(cells: Cells, offsets: Integers, lines: Integers, marked: NDArray, delimiter: str | None) -> Grid:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.errors import InputError
+from paretoscope.errors import InputError, Reading
 from paretoscope.reading.grid import Cells, filled, mask, matches
 
 PLAIN = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -18,6 +18,7 @@ _GROUPED = {
     ",": r"[-+]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]*)?",
     ".": r"[-+]?[1-9][0-9]{0,2}(?:\.[0-9]{3})+(?:,[0-9]*)?",
 }
+_MARKS = {".": "point", ",": "comma"}
 _EITHER_WAY = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"
 
 
@@ -36,6 +37,17 @@ def parse_numbers(
     cells: Cells, place: Callable[[int], str], decimal: str | None = None, delimiter: str | None = None
 ) -> Floats:
     """Finite numbers, and NaN for empty cells. `place` names a cell for the message about anything else."""
+    values = numbers_or_gaps(cells, place, decimal, delimiter)
+    if (wrong := np.isnan(values) & filled(cells)).any():
+        first = int(wrong.argmax())
+        raise InputError(f"In {place(first)}, {shown(cells[first])} is not a finite number.")
+    return values
+
+
+def numbers_or_gaps(
+    cells: Cells, place: Callable[[int], str], decimal: str | None, delimiter: str | None
+) -> Floats:
+    """NaN for every cell that is no finite number."""
     present = filled(cells)
     text = pc.if_else(present, cells, "0")
     # Semicolons hint at a language in which 1.234 is a whole number.
@@ -49,10 +61,7 @@ def parse_numbers(
         text = pc.replace_substring(text, decimal, ".")
         values = pc.if_else(matches(text, PLAIN), text, "nan").cast(pa.float64()).to_numpy()
         values = np.where(percent, values / 100, values)
-    if not np.isfinite(values).all():
-        first = int(np.argmin(np.isfinite(values)))
-        raise InputError(f"In {place(first)}, {shown(cells[first])} is not a finite number.")
-    return np.where(present, values, np.nan)
+    return np.where(present & np.isfinite(values), values, np.nan)
 
 
 def whole_numbers(cells: Cells, place: Callable[[int], str]) -> Integers:
@@ -86,6 +95,6 @@ def _decimal_mark(text: Cells, place: Callable[[int], str], delimiter: str | Non
     if "," in example and delimiter == ";" and unclear.all():
         return ","
     raise InputError(
-        f"In {place(first)}, {example} could be a whole number with a thousands mark or have three decimals. "
-        "Set the decimal mark to '.' or ','."
+        f"In {place(first)}, {example} could be a whole number with a thousands mark or have three decimals.",
+        [Reading(f"The decimal mark is a {name}", {"decimal": mark}) for mark, name in _MARKS.items()],
     )

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from paretoscope.errors import InputError
+from paretoscope.errors import InputError, Reading
 
 FORMATS = {
     "edges": "edge list",
-    "matrix": "adjacency matrix",
     "adjlist": "adjacency list",
+    "matrix": "adjacency matrix",
+    "two-mode": "two-mode matrix",
+    "two-mode-edges": "two-mode edge list",
     "gml": "GML",
     "graphml": "GraphML",
     "gexf": "GEXF",
@@ -15,7 +17,11 @@ FORMATS = {
     "mtx": "Matrix Market",
     "sif": "SIF",
     "json": "JSON",
+    "lgl": "LGL",
+    "metis": "METIS",
+    "dl": "UCINET DL",
 }
+SKIP_BAD_ROWS = Reading("Skip such rows, and count them", {"skip_bad_rows": True})
 WHITESPACE = " "
 DELIMITERS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|", "space": WHITESPACE}
 
@@ -39,6 +45,7 @@ class ParseOptions:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    skip_bad_rows: bool = False
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):

@@ -4,24 +4,25 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from paretoscope.arrays import Floats, Integers
-from paretoscope.network.attributes import distinct_names
+from paretoscope.arrays import Integers
+from paretoscope.network.attributes import distinct_names, typed
 from paretoscope.network.import_report import ImportReport
-from paretoscope.network.limits import check_limit
+from paretoscope.network.limits import LIMITS, check_limit
 from paretoscope.network.network import Origin
-from paretoscope.reading.grid import Cells, text_cells
+from paretoscope.reading.grid import Cells, Grid
 from paretoscope.reading.vocabulary import weight_column
 from paretoscope.text import counted
 
-EdgeColumn = Callable[[], Cells | Floats]
-"""Fetches one value for each edge: text, empty where missing, or numbers, NaN where missing."""
+EdgeColumn = Callable[[], Cells | pd.Series]
+"""Fetches one value for each edge: a table's text, empty where missing, or values that have their types."""
+PREVIEW_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,31 @@ class RawNetwork:
     delimiter: str | None = None
     table: pd.DataFrame | None = None
     """The first rows of an edge list under its column names, for a preview."""
+    first_rows: list[list[str]] = field(default_factory=list)
+    """Of a table of any shape, as they stand in the file."""
     sheets: tuple[str, ...] = ()
+    arcs: NDArray[np.bool_] | None = None
+    """Which edges are directed, where each may say so itself."""
+    multigraph: bool = False
+    """Whether the source says that its rows are events, or that edges may repeat."""
+    weight_doubt: str = ""
+    """Why the user must say whether the report's `weight` holds weights."""
+    skip_bad_rows: bool = False
+    own_nodes: tuple[str, Grid | pd.DataFrame] | None = None
+    """A node table that came in the same workbook or archive, with its name."""
+    node_columns: tuple[str, ...] = ()
+    """Of the node table that was joined last."""
 
     def noting(self, *notes: str) -> "RawNetwork":
         return replace(self, report=replace(self.report, notes=self.report.notes + notes))
+
+    def degrees(self) -> Integers:
+        return np.bincount(np.concatenate([self.sources, self.targets]), minlength=len(self.ids))
+
+    def count_edges(self) -> int:
+        """Without loops and repeats."""
+        low, high = np.sort([self.sources, self.targets], axis=0).astype(np.int64)
+        return len(np.unique((low << 32 | high)[low != high]))
 
     def describe(self, edge: int) -> str:
         if self.place is not None:
@@ -64,12 +86,15 @@ def number_nodes(*columns: Cells) -> tuple[list[Hashable], list[Integers]]:
     return encoded.dictionary.to_pylist(), np.split(encoded.indices.to_numpy(), ends[:-1])
 
 
-def edge_values(values: pd.Series) -> Cells | Floats:
-    """Python values of any type in the form of an `EdgeColumn`."""
-    values = values.infer_objects()
-    if pd.api.types.is_any_real_numeric_dtype(values) or pd.api.types.is_bool_dtype(values):
-        return values.to_numpy(float, na_value=np.nan)
-    return text_cells([str(value).strip() for value in values.astype(object).where(values.notna(), "")])
+def with_modes(raw: RawNetwork, second: NDArray[np.bool_]) -> RawNetwork:
+    """Mark each node as being of the first or the second kind."""
+    return replace(raw, attributes=pd.DataFrame({"mode": 1 + second}))
+
+
+def ends_are_apart(raw: RawNetwork) -> bool:
+    """Two columns with no node in common, in each of which nodes come again, hold two kinds of node."""
+    out, into = (np.bincount(end, minlength=len(raw.ids)) for end in (raw.sources, raw.targets))
+    return not (out * into).any() and min(out.max(initial=0), into.max(initial=0)) > 1
 
 
 def named_by_labels(raw: RawNetwork) -> RawNetwork:
@@ -99,12 +124,19 @@ class _SparseColumns:
             column.append(value)
         if len(self.columns) > 1000:
             check_limit(len(self.columns), "columns")
+        if (row + 1) * len(self.columns) > LIMITS["attribute values"]:
+            check_limit((row + 1) * len(self.columns), "attribute values")
 
-    def dense(self, name: str, n_rows: int) -> pd.Series:
-        rows, values = self.columns[name]
-        column = np.full(n_rows, None, object)
-        column[np.asarray(rows)] = np.fromiter(values, object, len(values))
-        return pd.Series(column, dtype=object)
+    def dense(self, n_rows: int, defaults: Mapping[str, Any]) -> dict[str, pd.Series]:
+        names = list(dict.fromkeys([*defaults, *self.columns]))
+        check_limit(n_rows * len(names), "attribute values")
+        dense = {}
+        for name in names:
+            rows, values = self.columns[name]
+            column = np.full(n_rows, defaults.get(name), object)
+            column[np.asarray(rows)] = np.fromiter(values, object, len(values))
+            dense[name] = pd.Series(column, dtype=object)
+        return dense
 
 
 class Collector:
@@ -116,6 +148,8 @@ class Collector:
         self._redeclared = 0
         self._in_order = True
         self._sources, self._targets = array("i"), array("i")
+        self.defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+        """For the attributes that a node or an edge does not give."""
         self._node_values, self._edge_values = _SparseColumns(), _SparseColumns()
 
     def node(self, node: Hashable, values: Mapping[str, Any]) -> None:
@@ -137,23 +171,20 @@ class Collector:
             check_limit(len(positions), "nodes")
 
     def finish(self, format_name: str, directed: bool | None) -> RawNetwork:
-        n_nodes, names = len(self._positions), self._node_values.columns
-        check_limit(n_nodes * len(names), "cells")
+        n_nodes = len(self._positions)
         notes = []
         if undeclared := n_nodes - len(self._declared):
             notes.append(f"Edges name {counted(undeclared, 'node')} that the file does not declare.")
         if self._redeclared:
             notes.append(f"Merged {counted(self._redeclared, 'repeated node declaration')}.")
-        columns = {str(name): partial(self._edge_column, name) for name in self._edge_values.columns}
+        values = self._edge_values.dense(len(self._sources), self.defaults["edge"])
+        columns: dict[str, EdgeColumn] = {str(name): typed(column).copy for name, column in values.items()}
         return RawNetwork(
             list(self._positions),
             np.asarray(self._sources),
             np.asarray(self._targets),
             ImportReport(format_name, directed=directed, weight=weight_column(columns), notes=tuple(notes)),
             columns,
-            pd.DataFrame({name: self._node_values.dense(name, n_nodes) for name in names}, range(n_nodes)),
+            pd.DataFrame(self._node_values.dense(n_nodes, self.defaults["node"]), range(n_nodes)),
             n_listed=n_nodes if self._in_order and not undeclared else 0,
         )
-
-    def _edge_column(self, name: str) -> Cells | Floats:
-        return edge_values(self._edge_values.dense(name, len(self._sources)))

@@ -20,6 +20,8 @@ def reconcile(raw: RawNetwork) -> RawNetwork:
     if (plain := _normalised(ids, "NFC")) is not ids and len(pc.unique(plain)) < len(ids):
         merged, (position,) = number_nodes(plain)
         raw = replace(raw, ids=merged, sources=position[raw.sources], targets=position[raw.targets])
+        if raw.attributes is not None:
+            raw = replace(raw, attributes=raw.attributes.groupby(position).first())
         ids = text_cells(map(str, merged))
     return raw.noting(*lookalike_notes(ids, "nodes"))
 
@@ -36,9 +38,10 @@ def lookalike_notes(distinct: Cells, what: str) -> list[str]:
     alike = np.flatnonzero(np.bincount(codes) > 1)
     if not len(alike):
         return []
-    pair = " and ".join(map(shown, sorted(distinct.take(np.flatnonzero(codes == alike[0])).to_pylist())[:2]))
-    more = f" (as are {len(alike) - 1:,} more such sets)" if len(alike) > 1 else ""
-    return [f"{pair} are kept as different {what}{more}. If they are one, spell them alike."]
+    sets = (sorted(distinct.take(np.flatnonzero(codes == code)).to_pylist()) for code in alike[:3])
+    pairs = ", ".join(" and ".join(map(shown, names[:2])) for names in sets)
+    more = f" (as are {len(alike) - 3:,} more such sets)" if len(alike) > 3 else ""
+    return [f"{pairs} are kept as different {what}{more}. If they are one, spell them alike."]
 
 
 def _normalised(cells: Cells, form: str) -> Cells:

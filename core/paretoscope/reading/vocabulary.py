@@ -22,8 +22,8 @@ _END_PAIRS = tuple(
     )
 )
 _NODE_NOUNS = _words(
-    "node vertex id name protein gene actor person user author character item interactor word entity member "
-    "player country city station airport symbol officialsymbolinteractor term student employee friend "
+    "node vertex id name protein gene actor person user author character item word entity member "
+    "player country city station airport symbol term student employee friend "
     "account team species page paper company drug hero from to source target label"
 )
 _COMPOUND_PAIRS = 16
@@ -34,6 +34,7 @@ _WEIGHTS = _words(
     "weight weights edgeweight combinedscore gewicht poids peso value strength count counts score frequency "
     "freq w wt n amount intensity similarity volume flow interactions cooccurrence cooccurrences"
 )
+DIRECTION_COLUMNS = ("type", "direction")
 ID_COLUMNS = _words("id node nodeid vertex vertexid key sharedname name nodename nodes index label")
 
 
@@ -73,21 +74,28 @@ def ends_by_name(names: Sequence[str]) -> tuple[int, int] | None:
     return (numbered or named) if named and key(names[named[0]]) == "start" else (named or numbered)
 
 
-def numbered_ends(names: Sequence[str], any_noun: bool = False) -> tuple[int, int] | None:
+def numbered_ends(names: Sequence[str]) -> tuple[int, int] | None:
     """The columns with names like node1 and node2, or gene A and gene B. Nodes can have such names too."""
     keys = {key(name): position for position, name in reversed(list(enumerate(names)))}
-    for name, position in sorted(keys.items(), key=lambda item: (len(item[0]), item[1])):
+    for name, position in sorted(
+        keys.items(), key=lambda item: ("officialsymbol" not in item[0], len(item[0]), item[1])
+    ):
         for one, two in (("1", "2"), ("a", "b"), ("i", "j"), ("x", "y"), ("u", "v"), ("one", "two")):
             stem, found, rest = name.removesuffix("id").rpartition(one)
             partner = stem + two + name[len(stem) + len(one) :]
-            if found and not rest and partner in keys and (any_noun or is_node_noun(stem)):
+            if found and not rest and partner in keys and is_node_noun(stem):
                 return position, keys[partner]
     return None
 
 
 def is_node_noun(name: str) -> bool:
     name = key(name)
-    return name in _NODE_NOUNS or name.removesuffix("id").removesuffix("name") in _NODE_NOUNS
+    stem = name.removesuffix("id").removesuffix("name")
+    return name in _NODE_NOUNS or stem in _NODE_NOUNS or name.endswith("interactor")
+
+
+def is_time(name: str) -> bool:
+    return key(name) in _words("t time timestamp date datetime year datum zeit fecha")
 
 
 def is_total(name: str) -> bool:

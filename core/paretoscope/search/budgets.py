@@ -14,8 +14,8 @@ class Budget(NamedTuple):
         return min(max(self.edge_visits // n_edges, self.fewest), self.most)
 
 
-MAX_POPULATION_LABELS = 250_000_000
-"""Population times nodes; the loop holds several arrays of this many four-byte numbers."""
+MAX_POPULATION_LABELS = 120_000_000
+"""Population times nodes, over all the searches of a run. Each takes up to about 50 bytes."""
 HISTORY_BYTES = 256 * 2**20
 
 # As published.

@@ -60,6 +60,16 @@ def operators_for(network: Network, settings: Settings) -> Operators:
     return LocusOperators(network.graph)
 
 
+def check_population(network: Network, size: int, searches: int = 1) -> None:
+    """Refuse a population that this many searches side by side could not hold in memory."""
+    most = budgets.MAX_POPULATION_LABELS // (network.n_linked * searches)
+    if size > most:
+        raise InputError(
+            f"A population of {size:,} needs too much memory for {network.n_linked:,} nodes. "
+            f"Choose {most:,} or fewer" + (", or fewer null networks." if searches > 2 else ".")
+        )
+
+
 def search(network: Network, settings: Settings) -> Iterator[Snapshot]:
     """Yield generations up to the one that finishes the run."""
     for snapshot in endless_search(network, settings):
@@ -72,11 +82,7 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
     """Yield generations for as long as the caller asks. Stopping at g equals a run with `generations=g`."""
     operators = operators_for(network, settings)
     size = settings.population or operators.population
-    if size * network.n_linked > budgets.MAX_POPULATION_LABELS:
-        raise InputError(
-            f"A population of {size:,} needs too much memory for {network.n_linked:,} nodes. "
-            f"Choose {budgets.MAX_POPULATION_LABELS // network.n_linked:,} or fewer."
-        )
+    check_population(network, size)
     budget = operators.generations if settings.generations is None else settings.generations
     direction = signs(settings.objectives)
     rng = np.random.default_rng(settings.seed)

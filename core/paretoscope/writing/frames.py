@@ -7,6 +7,7 @@ from paretoscope.communities.profile import Profile
 from paretoscope.network.attributes import distinct_names
 from paretoscope.network.network import Network
 from paretoscope.objectives.table import OBJECTIVES, evaluate
+from paretoscope.reading.vocabulary import DIRECTION_COLUMNS, weight_column
 from paretoscope.search.solution import Solution, values_of
 from paretoscope.writing.view import View
 
@@ -45,15 +46,45 @@ def node_sheet(view: View) -> pd.DataFrame:
     return table
 
 
+def edge_values(network: Network) -> pd.DataFrame:
+    """For each of the network's records, the weight and the source's other columns."""
+    records = network.records
+    if records.weights is not None:
+        weights = pd.DataFrame({"weight": records.weights})
+        return pd.concat([weights, _renamed(records.columns, weights, "original_")], axis=1)
+    # Under their own names, weights that were ignored would count when the export is read.
+    ignored = [
+        name
+        for name, column in records.columns.items()
+        if column.dtype.kind in "if" and weight_column([name])
+    ]
+    renamed = distinct_names((f"{name}_not_used" for name in ignored), records.columns)
+    return records.columns.rename(columns=dict(zip(ignored, renamed, strict=True)))
+
+
 def edge_table(network: Network) -> pd.DataFrame:
-    """A row for each edge, and one with no target for each isolated node."""
-    lone = network.ids[network.n_linked :]
-    sources = np.concatenate([network.ids[network.sources], lone])
-    table = pd.DataFrame({"source": pd.Series(sources, dtype=object)})
-    table["target"] = pd.Series(network.ids[network.targets], dtype=object)
-    if network.weights is not None:
-        table["weight"] = pd.Series(network.weights)
-    return table
+    """A row for each edge as the source gave it, and one with a single end for each isolated node."""
+    records, lone = network.records, np.arange(network.n_linked, network.n_nodes)
+    ids, second = np.append(network.ids, np.empty(1, object)), network.second_mode[lone]
+    ends = {
+        "source": (records.sources, np.where(second, -1, lone)),
+        "target": (records.targets, np.where(second, lone, -1)),
+    }
+    table = pd.DataFrame(
+        {name: pd.Series(ids[np.concatenate(nodes)], dtype=object) for name, nodes in ends.items()}
+    )
+    values = edge_values(network)
+    if records.arcs.any():
+        kinds = pd.Series(np.where(records.arcs, "Directed", "Undirected"), dtype="str")
+        taken = {
+            name.lower(): column.astype("str").str.capitalize()
+            for name, column in values.items()
+            if name.lower() in DIRECTION_COLUMNS
+        }
+        if not any(map(kinds.equals, taken.values())):
+            name = next((name for name in DIRECTION_COLUMNS if name not in taken), DIRECTION_COLUMNS[0])
+            values = _renamed(values, kinds.to_frame(name), "original_").assign(**{name: kinds})
+    return pd.concat([table, _renamed(values, table, "original_")], axis=1)
 
 
 def front_table(view: View) -> pd.DataFrame:

@@ -118,6 +118,7 @@ def _data(view: View) -> dict[str, object]:
         "nulls": [point for line in null_lines(result.null_fronts) for point in line.tolist()],
         "distance": distance_line(result.max_min).tolist(),
         "names": network.names.tolist(),
+        "modes": _packed(network.second_mode),
         "positions": _packed((spread / (spread.max() or 1) * 65_535).astype(int)),
         "edges": _packed(np.column_stack([network.sources[edges], network.targets[edges]])),
         "palette": SHADES,

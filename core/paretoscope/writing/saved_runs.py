@@ -23,6 +23,7 @@ from paretoscope.network.build import build_network
 from paretoscope.network.import_report import ImportReport
 from paretoscope.network.limits import LIMITS
 from paretoscope.network.network import Network, Origin
+from paretoscope.network.records import EdgeRecords
 from paretoscope.objectives.table import OBJECTIVES, Objective
 from paretoscope.partitions.numbering import renumber
 from paretoscope.reading import Upload, paths_of
@@ -88,6 +89,9 @@ def run_bytes(view: View) -> bytes:
         "sources.i4": network.sources,
         "targets.i4": network.targets,
         "weights.f8": network.weights,
+        "record-ends.i4": np.array([network.records.sources, network.records.targets]),
+        "record-weights.f8": network.records.weights,
+        "record-arcs.u1": network.records.arcs,
         **_solution_arrays(distinct.values()),
         "confidence.f8": recommendation.confidence,
         "repeated.f8": np.array([each.repeated for each in result.levels]),
@@ -153,6 +157,7 @@ def _upgrade_from_1(document: Document) -> None:
     verdict["evidence"].update(triangles=0, tightness=1)
     recommendation.update(levels=[[recommendation["solution"], None]], runners_up=[[], [], []])
     document["settings"]["n_communities"] = None
+    document["network"].update(edge_columns=None, label=None, groups=None)
     document.update(version=2, unsigned_max_min=True, pins=[])
 
 
@@ -183,15 +188,22 @@ def _network_document(network: Network) -> Document:
         "options": dict(network.origin.options),
         "report": asdict(network.report),
         "ids": network.ids.tolist(),
-        "attributes": [
-            [
-                name,
-                _ATTRIBUTE_TYPES.get(column.dtype.kind, "str"),
-                column.astype(object).where(column.notna(), None).tolist(),
-            ]
-            for name, column in network.attributes.items()
-        ],
+        "attributes": _table_document(network.attributes),
+        "edge_columns": _table_document(network.records.columns),
+        "label": network.label,
+        "groups": network.groups,
     }
+
+
+def _table_document(table: pd.DataFrame) -> list[list[Any]]:
+    return [
+        [
+            name,
+            _ATTRIBUTE_TYPES.get(column.dtype.kind, "str"),
+            column.astype(object).where(column.notna(), None).tolist(),
+        ]
+        for name, column in table.items()
+    ]
 
 
 def _settings_document(settings: Settings) -> Document:
@@ -235,18 +247,41 @@ def _network(archive: zipfile.ZipFile, document: Document, origin: Origin) -> Ne
         and (sources < targets).all()
         and targets.max() < len(ids)
     )
-    columns = {}
-    for name, kind, values in document["attributes"]:
-        _require(kind in (*_ATTRIBUTE_TYPES.values(), "str") and len(values) == len(ids))
-        columns[name] = pd.Series(values, dtype=kind)
     network = build_network(
-        ids, sources, targets, weights, attributes=pd.DataFrame(columns), name=str(document["name"])
+        ids,
+        sources,
+        targets,
+        weights,
+        attributes=_table(document["attributes"], len(ids)),
+        name=str(document["name"]),
     )
     _require(network.ids.tolist() == ids and network.n_edges == len(sources))
     report = ImportReport(**{name: _with_tuples(value) for name, value in document["report"].items()})
     report.lines()  # Fails now, and not in a page, on fields of the wrong type.
     origin = replace(origin, file=str(document["file"]), options=dict(document["options"]))
-    return replace(network, report=report, origin=origin)
+    label, groups = document["label"], document["groups"]
+    _require(all(name in (None, False, *network.attributes) for name in (label, groups)))
+    records = None if document["edge_columns"] is None else _records(archive, document, network.n_linked)
+    return replace(network, report=report, origin=origin, _records=records, label=label, groups=groups)
+
+
+def _records(archive: zipfile.ZipFile, document: Document, n_linked: int) -> EdgeRecords:
+    ends = _array(archive, "record-ends.i4", 2, -1)
+    _require(ends.min() >= 0 and ends.max() < n_linked)
+    count = ends.shape[1]
+    weights = (
+        _array(archive, "record-weights.f8", count) if "record-weights.f8" in archive.namelist() else None
+    )
+    arcs = _array(archive, "record-arcs.u1", count).astype(bool)
+    return EdgeRecords(ends[0], ends[1], weights, arcs, _table(document["edge_columns"], count))
+
+
+def _table(document: list[list[Any]], n_rows: int) -> pd.DataFrame:
+    columns = {}
+    for name, kind, values in document:
+        _require(kind in (*_ATTRIBUTE_TYPES.values(), "str") and len(values) == n_rows)
+        columns[str(name)] = pd.Series(values, dtype=kind)
+    return pd.DataFrame(columns, pd.RangeIndex(n_rows))
 
 
 def _settings(document: Document) -> Settings:

@@ -6,15 +6,21 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
+from paretoscope.writing.frames import edge_values
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _GEXF = "http://www.gexf.net/1.2draft"
 _ESCAPES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_BATCH = 100_000
+_KINDS = ("undirected", "directed")
+_ATTVALUE = '<attvalue for="{}" value="{}"/>'
 _TYPES = {"b": "boolean", "i": "long", "u": "long", "f": "double"}
 
 
@@ -24,17 +30,21 @@ def graphml_bytes(network: Network, attributes: pd.DataFrame) -> bytes:
         yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
         for at, (name, kind) in enumerate(_declarations(attributes)):
             yield f'  <key id="d{at}" for="node" attr.name="{name}" attr.type="{kind}"/>'
-        if network.weights is not None:
-            yield '  <key id="weight" for="edge" attr.name="weight" attr.type="double"/>'
-        yield '  <graph edgedefault="undirected">'
+        for at, (name, kind) in enumerate(_declarations(columns)):
+            yield f'  <key id="e{at}" for="edge" attr.name="{name}" attr.type="{kind}"/>'
+        yield f'  <graph edgedefault="{_KINDS[directed]}">'
         for node, values in zip(ids, _values(attributes, '<data key="d{}">{}</data>'), strict=True):
             yield f'    <node id="{node}">{values}</node>'
-        for source, target, weight in _edges(network, ids):
-            ending = "/>" if weight is None else f'><data key="weight">{weight!r}</data></edge>'
-            yield f'    <edge source="{source}" target="{target}"{ending}'
+        rows = _values(columns, '<data key="e{}">{}</data>')
+        for (source, target, _, is_arc), values in zip(_edges(network, ids, arcs), rows, strict=True):
+            own = "" if is_arc == directed else f' directed="{_text(is_arc)}"'
+            yield f'    <edge source="{source}" target="{target}"{own}' + (
+                f">{values}</edge>" if values else "/>"
+            )
         yield "  </graph>\n</graphml>"
 
-    ids = _ids(network)
+    ids, arcs, columns = _ids(network), _arcs(network), edge_values(network)
+    directed = bool(arcs.all())
     return _encoded(lines())
 
 
@@ -45,15 +55,17 @@ def gexf_bytes(network: Network, attributes: pd.DataFrame, drawing: pd.DataFrame
         yield _DECLARATION
         yield f'<gexf xmlns="{_GEXF}" xmlns:viz="{_GEXF}/viz" version="1.2">'
         yield "  <meta><creator>Paretoscope</creator></meta>"
-        yield '  <graph defaultedgetype="undirected" mode="static">'
-        yield '    <attributes class="node" mode="static">'
-        for at, (name, kind) in enumerate(_declarations(attributes)):
-            yield f'      <attribute id="{at}" title="{name}" type="{kind}"/>'
-        yield "    </attributes>\n    <nodes>"
+        yield f'  <graph defaultedgetype="{_KINDS[directed]}" mode="static">'
+        for owner, table in (("node", attributes), ("edge", columns)):
+            yield f'    <attributes class="{owner}" mode="static">'
+            for at, (name, kind) in enumerate(_declarations(table)):
+                yield f'      <attribute id="{at}" title="{name}" type="{kind}"/>'
+            yield "    </attributes>"
+        yield "    <nodes>"
         # On reading, a label would fill the gaps of an attribute of that name.
         has_gaps = "label" in attributes and attributes["label"].hasnans
         labels = ids if has_gaps else map(_text, network.given_names)
-        rows = _values(attributes, '<attvalue for="{}" value="{}"/>')
+        rows = _values(attributes, _ATTVALUE)
         looks = drawing[["x", "y", "color"]].itertuples(index=False)
         for node, label, values, (x, y, colour) in zip(ids, labels, rows, looks, strict=True):
             red, green, blue = bytes.fromhex(colour[1:])
@@ -62,16 +74,24 @@ def gexf_bytes(network: Network, attributes: pd.DataFrame, drawing: pd.DataFrame
                 f'<viz:color r="{red}" g="{green}" b="{blue}"/><viz:position x="{x}" y="{y}" z="0"/></node>'
             )
         yield "    </nodes>\n    <edges>"
-        for at, (source, target, weight) in enumerate(_edges(network, ids)):
-            ending = "/>" if weight is None else f' weight="{weight!r}"/>'
-            yield f'      <edge id="{at}" source="{source}" target="{target}"{ending}'
+        edges = zip(_edges(network, ids, arcs), _values(columns, _ATTVALUE), strict=True)
+        for at, ((source, target, weight, is_arc), values) in enumerate(edges):
+            own = "" if is_arc == directed else f' type="{_KINDS[is_arc]}"'
+            own += "" if weight is None else f' weight="{weight!r}"'
+            ending = f"><attvalues>{values}</attvalues></edge>" if values else "/>"
+            yield f'      <edge id="{at}" source="{source}" target="{target}"{own}{ending}'
         yield "    </edges>\n  </graph>\n</gexf>"
 
-    ids = _ids(network)
+    ids, arcs, columns = _ids(network), _arcs(network), edge_values(network)
+    directed = bool(arcs.all())
+    if network.records.weights is not None:
+        columns = columns.drop(columns="weight")  # GEXF has a place of its own for it.
     return _encoded(lines())
 
 
 def _text(value: object) -> str:
+    if type(value) is float:
+        return repr(value)
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if _FORBIDDEN.search(text):
         raise InputError(f"XML cannot hold the control character in {text[:60]!r}. Export as CSV or xlsx.")
@@ -90,16 +110,32 @@ def _declarations(attributes: pd.DataFrame) -> list[tuple[str, str]]:
 
 
 def _values(attributes: pd.DataFrame, element: str) -> Iterator[str]:
-    for row in attributes.astype(object).where(attributes.notna(), None).itertuples(index=False, name=None):
-        yield "".join(element.format(at, _text(value)) for at, value in enumerate(row) if value is not None)
+    for start in range(0, len(attributes), _BATCH):
+        part = attributes.iloc[start : start + _BATCH]
+        for row in part.astype(object).where(part.notna(), None).to_numpy().tolist():
+            yield "".join(
+                [element.format(at, _text(value)) for at, value in enumerate(row) if value is not None]
+            )
 
 
-def _edges(network: Network, ids: list[str]) -> Iterator[tuple[str, str, float | None]]:
-    for start in range(0, network.n_edges, 100_000):
-        part = slice(start, start + 100_000)
-        sources, targets = network.sources[part].tolist(), network.targets[part].tolist()
-        weights = [None] * len(sources) if network.weights is None else network.weights[part].tolist()
-        yield from zip(map(ids.__getitem__, sources), map(ids.__getitem__, targets), weights, strict=True)
+def _arcs(network: Network) -> NDArray[np.bool_]:
+    """A table need not say that it is directed: some pairs, and not all, come in both directions."""
+    records, report = network.records, network.report
+    if report.directed is not None or report.mirrored or not report.repeats:
+        return records.arcs
+    sources, targets = records.sources.astype(np.int64), records.targets.astype(np.int64)
+    return np.full(len(records), np.isin(sources << 32 | targets, targets << 32 | sources).any())
+
+
+def _edges(
+    network: Network, ids: list[str], arcs: NDArray[np.bool_]
+) -> Iterator[tuple[str, str, float | None, bool]]:
+    records = network.records
+    for start in range(0, len(records), _BATCH):
+        part = slice(start, start + _BATCH)
+        ends = (map(ids.__getitem__, end[part].tolist()) for end in (records.sources, records.targets))
+        weights = [None] * len(arcs[part]) if records.weights is None else records.weights[part].tolist()
+        yield from zip(*ends, weights, arcs[part].tolist(), strict=True)
 
 
 def _encoded(lines: Iterable[str]) -> bytes:

@@ -41,7 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--effort", choices=EFFORTS, default="seconds", help="what convergence is measured in"
     )
-    parser.add_argument("--groups", metavar="ATTRIBUTE", help="the known groups (default: the likeliest)")
     sweep = parser.add_argument_group("LFR sweep")
     sweep.add_argument(
         "--lfr",
@@ -109,8 +108,8 @@ def _problems(arguments: argparse.Namespace) -> list[Problem]:
         try:
             network = read(file, **reading_options(arguments))
         except InputError as error:
-            raise InputError(f"{file}: {error}") from None
-        problems.append(make_problem(network, groups=arguments.groups))
+            raise InputError(f"{file}: {error.problem}", error.readings) from None
+        problems.append(make_problem(network))
     if arguments.lfr is not None:
         problems += lfr_sweep(arguments.lfr, arguments.lfr_nodes, arguments.lfr_networks)
     return problems

@@ -14,7 +14,7 @@ from paretoscope.arrays import Floats, Integers
 from paretoscope.choosing.confidence import RunnersUp
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
 from paretoscope.drawing.frame import xy
-from paretoscope.drawing.network import MOST_NUMBERS, NodeColours, network_plot, numbers, rings
+from paretoscope.drawing.network import MODE_MARKERS, MOST_NUMBERS, NodeColours, network_plot, numbers, rings
 from paretoscope.drawing.styles import MUTED, STYLES, paper
 from paretoscope.network.network import Network
 from paretoscope_explorer.plots.base import LivePlot, empty_source, set_still, tooltip
@@ -49,7 +49,9 @@ class NetworkPlot(LivePlot):
         self._add("edges", source=self._scene.lines)
         self._sources["node image"] = empty_source(*placed, name=f"{name}: node image")
         self.figure.add_glyph(self._sources["node image"], ImageRGBA(**placed))
-        self._nodes = self._add("nodes", "name", "note", style=replace(STYLES["nodes"], outline=None))
+        self._nodes = self._add(
+            "nodes", "name", "note", "marker", style=replace(STYLES["nodes"], outline=None), marker="marker"
+        )
         self._add("rings")
         self._add("numbers")
         self._notes = ColumnDataSource(name=f"{name}: notes")
@@ -127,7 +129,9 @@ class NetworkPlot(LivePlot):
         live = viewport.live
         points, sizes = (each[live].astype(np.float32) for each in (self._scene.positions, viewport.sizes))
         nodes = xy(points, size=sizes, name=network.names[live].tolist(), **self._recolour(viewport))
-        self._draw({"nodes": nodes})
+        self._draw(
+            {"nodes": nodes | {"marker": MODE_MARKERS[network.second_mode[live].astype(int)].tolist()}}
+        )
         self.mark(self._marked)
 
     def _recolour(self, viewport: Viewport) -> dict[str, Any]:

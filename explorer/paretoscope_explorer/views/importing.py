@@ -1,7 +1,6 @@
 """Opening the user's own file: the upload, the preview with its report, and saved runs."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -21,8 +20,10 @@ from paretoscope_explorer.views.base import Section
 
 PREVIEW_COLUMNS = 200
 PARSING: dict[str, tuple[str, dict[Any, str]]] = {
-    "format": ("Format", {key: name[0].upper() + name[1:] for key, name in FORMATS.items()}),
-    "header": ("First row", {True: "Column names", False: "An edge"}),
+    "format": ("Format or shape", {key: name[0].upper() + name[1:] for key, name in FORMATS.items()}),
+    "header": ("First row", {True: "Column names", False: "Data"}),
+    "count_repeats": ("Repeated edges", {True: "Add up", False: "Count once"}),
+    "directed": ("Direction in exports", {True: "Directed", False: "Undirected"}),
     "delimiter": ("Delimiter", {mark: name.capitalize() for name, mark in DELIMITERS.items()}),
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
     "encoding": (
@@ -42,21 +43,23 @@ PARSING: dict[str, tuple[str, dict[Any, str]]] = {
         },
     ),
 }
-"""For each option of `ParseOptions` with fixed choices, its label and a name for each choice."""
+"""For each option of `read` with fixed choices, its label and a name for each choice."""
 
 
 class Importer(Section, Viewer):
-    """A file that reads opens at once. The preview unfolds by itself only if there is something to decide."""
+    """A file that is surely read opens at once. Otherwise the preview asks, and nothing is replaced yet."""
 
     watches = ("workspace",)
     draft: Draft | None = watched()
     """What the preview shows."""
+    set_aside: Draft | None = watched()
+    """Choices that were neither applied nor cancelled when the preview was closed."""
     unfolded: bool = watched(False)
     advanced: bool = watched(False)
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        hint = "An edge list, matrix, GML, GraphML, GEXF, Pajek, JSON or saved run. Or drop it on the page."
+        hint = "A table, GML, GraphML, GEXF, Pajek, JSON or saved run. Or drop it on the page."
         picker = FilePicker(
             self._received, state.complain, label="Open a file", hint=hint, multiple=True, droppable=True
         )
@@ -73,19 +76,42 @@ class Importer(Section, Viewer):
     def on_advanced(self) -> None:
         self.advanced = not self.advanced
 
+    def on_resume(self) -> None:
+        if self.set_aside is not None:
+            self._preview(self.set_aside)
+            self.set_aside, self.unfolded = None, True
+
     def on_open(self) -> None:
         self._open()
-        self.on_close()
+        self.on_cancel()
 
     def on_close(self) -> None:
+        """Escape or a stray click must not undo the user's work, as Cancel does."""
+        draft = self.draft
+        if self.unfolded and draft and (draft.nodes or draft.choices) and not self._is_open(draft):
+            self.set_aside = draft
+        self.on_cancel()
+
+    def on_cancel(self) -> None:
         self.state.jobs.stop("preview")
         self.draft, self.unfolded = None, False
 
-    def on_flag(self, name: Literal["drop_negative", "largest_component"]) -> None:
-        self._preview(replace(self._shown, **{name: not getattr(self._shown, name)}))  # type: ignore[arg-type]
+    def on_answer(self, question: int, place: int) -> None:
+        answer = item_at(item_at(self._shown.questions, question).readings, place)
+        self._preview(self._shown.answering(question, answer))
+
+    def on_flag(self, name: Literal["drop_negative", "largest_component", "skip_bad_rows"]) -> None:
+        self._preview(self._shown.choosing(**{name: None if self._shown.choices.get(name) else True}))
+
+    def on_attribute(self, option: Literal["label", "groups"], place: int | None) -> None:
+        self._preview(self._shown.choosing(**{option: _choice(_attributes(self._shown), place) or False}))
+
+    def on_node_key(self, place: int | None) -> None:
+        key = _choice(self._shown.node_columns, place)
+        self._preview(self._shown.choosing(node_key=key, label=None, groups=None))
 
     def on_weight(self, place: int | None) -> None:
-        self._preview(replace(self._shown, weight=_choice(_weights(self._shown), place) or False))
+        self._preview(self._shown.choosing(weight=_choice(_weights(self._shown), place) or False))
 
     def on_end(self, end: Literal["source", "target"], place: int) -> None:
         column = item_at(_columns(self._shown), place)
@@ -96,18 +122,18 @@ class Importer(Section, Viewer):
             ends = column, source if column == target else target
         else:
             ends = target if column == source else source, column
-        self._preview(self._shown.reparsed(columns=ends))
+        self._preview(self._shown.choosing(columns=ends))
 
     def on_parsing(self, option: str, place: int | None) -> None:
         if option in PARSING:
-            self._preview(self._shown.reparsed(**{option: _choice(PARSING[option][1], place)}))
+            self._preview(self._shown.choosing(**{option: _choice(PARSING[option][1], place)}))
 
     def on_sheet(self, place: int | None) -> None:
         if self._shown.raw is not None:
-            self._preview(self._shown.reparsed(sheet=_choice(self._shown.raw.sheets, place)))
+            self._preview(self._shown.choosing(sheet=_choice(self._shown.raw.sheets, place)))
 
     def on_no_nodes(self) -> None:
-        self._preview(replace(self._shown, nodes=None))
+        self._preview(self._shown.with_nodes(None))
 
     @property
     def _shown(self) -> Draft:
@@ -124,30 +150,33 @@ class Importer(Section, Viewer):
             jobs.start("open", once(lambda: draft_of(files).evaluated()), self._first_read, lane=LARGE)
 
     def _first_read(self, draft: Draft) -> None:
-        self.draft, self.unfolded, self.advanced = draft, draft.needs_a_look, draft.raw is None
+        self.draft, self.unfolded, self.advanced = draft, draft.network is None, bool(draft.error)
         self._open()
 
     def _open(self) -> None:
         draft = self.draft
-        if draft and draft.network is not None and draft.network is not self.state.workspace.network:
+        if draft and draft.network is not None and not self._is_open(draft):
             self.state.open(draft.network, draft=draft)
+
+    def _is_open(self, draft: Draft) -> bool:
+        return draft.network is not None and draft.network is self.state.workspace.network
 
     def _received_nodes(self, files: list[Upload]) -> None:
         if self.draft is not None:
-            self._preview(replace(self.draft, nodes=files[0]))
+            self._preview(self.draft.with_nodes(files[0]))
 
     def _preview(self, draft: Draft) -> None:
-        self.draft = replace(draft, network=None, error="")
+        self.draft = draft.choosing()
         self.state.jobs.start("preview", once(draft.evaluated), partial(setattr, self, "draft"), lane=LARGE)
 
     def redraw(self) -> None:
         network, draft, pieces = self.state.workspace.network, self.draft, macros("importing")
         content = pieces.summary(network) if network and self.state.workspace.built_in is None else Markup()
+        if self.set_aside is not None:
+            content += pieces.resume(self.set_aside)
         if self.unfolded and draft is not None:
-            is_open = draft.network is network
-            content += pieces.preview(
-                draft, _columns(draft), _weights(draft), PARSING, self.advanced, is_open
-            )
+            menus = _columns(draft), _weights(draft), _attributes(draft)
+            content += pieces.preview(draft, *menus, PARSING, self.advanced, self._is_open(draft))
         elif self.unfolded and network is not None:
             content += pieces.report_only(network)
         self._dialog.show(content + pieces.parked())
@@ -159,6 +188,10 @@ def _columns(draft: Draft) -> list[str]:
 
 def _weights(draft: Draft) -> list[str]:
     return [] if draft.raw is None else list(draft.raw.edge_columns)[:PREVIEW_COLUMNS]
+
+
+def _attributes(draft: Draft) -> tuple[str, ...]:
+    return draft.attributes[:PREVIEW_COLUMNS]
 
 
 def _choice(choices: Iterable[Any], place: int | None) -> Any:

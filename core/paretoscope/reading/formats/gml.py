@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 from typing import Any
 
 from paretoscope.errors import InputError
@@ -23,7 +24,7 @@ def read_gml(text: str) -> RawNetwork:
     collector, directed, graphs = Collector(), False, 0
     path: list[str] = []
     values: dict[str, Any] = {}
-    numbered = True
+    numbered, multigraph = True, False
 
     def fail(token: re.Match[str], problem: str) -> InputError:
         return InputError(f"In line {text.count(chr(10), 0, token.start()) + 1} of the GML file, {problem}.")
@@ -36,12 +37,14 @@ def read_gml(text: str) -> RawNetwork:
                 key = lower
             if len(path) == 2 or (path[2:] == ["graphics"] and key in ("x", "y")):
                 if kind == "text":
-                    values[key] = _ENTITY.sub(_character, value) if "&" in value else value
+                    values[key] = unescaped(value)
                 else:
                     is_end = key == "id" or (path[1] == "edge" and key in ("source", "target"))
                     values[key] = value if is_end or key == "label" else _number(value)
             elif len(path) == 1 and key == "directed":
                 directed = value == "1"
+            elif len(path) == 1 and key == "multigraph":
+                multigraph = value == "1"
         elif kind == "open":
             path.append(token["key"].lower())
             if len(path) == 2:
@@ -66,12 +69,13 @@ def read_gml(text: str) -> RawNetwork:
             raise fail(token, f"{shown(token[0])} is not a name followed by a value")
     if path:
         raise InputError("The GML file ends before its brackets are closed. It may have been cut short.")
-    raw = collector.finish(FORMATS["gml"], directed)
+    raw = replace(collector.finish(FORMATS["gml"], directed), multigraph=multigraph)
     return named_by_labels(raw) if numbered else raw
 
 
-def _character(entity: re.Match[str]) -> str:
-    return html.unescape(entity[0])
+def unescaped(text: str) -> str:
+    """With entities such as &#34; as their characters. An ampersand on its own stays."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _number(text: str) -> int | float | str:

@@ -1,8 +1,9 @@
-"""JSON: node-link (networkx, D3, sigma, vis.js, JSON Graph Format), Cytoscape, and plain lists of edges."""
+"""JSON: node-link (networkx, D3, sigma, vis.js, JSON Graph Format, VOSviewer), Cytoscape, lists of edges."""
 
 import json
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from paretoscope.errors import InputError
@@ -17,8 +18,8 @@ _EXPECTED = "A JSON network has 'nodes' and 'links' or 'edges', or Cytoscape's '
 
 
 def read_json(text: str, options: ParseOptions) -> RawNetwork:
-    check_limit(text.count("{") + text.count("[") >> 1, "rows")
-    check_limit(text.count(","), "cells")
+    check_limit(text.count("{") + text.count("["), "JSON objects and lists")
+    check_limit(text.count(","), "attribute values")
     try:
         document = json.loads(text)
         if re.search(r"\\u[dD][89a-fA-F]", text):
@@ -42,7 +43,8 @@ def read_json(text: str, options: ParseOptions) -> RawNetwork:
         collector.node(node, values)
     for (source, target), values in zip(pairs, edges, strict=True):
         collector.edge(resolve(source), resolve(target), values)
-    return collector.finish(format_name, directed)
+    multigraph = isinstance(document, dict) and document.get("multigraph") is True
+    return replace(collector.finish(format_name, directed), multigraph=multigraph)
 
 
 def _parts(document: Any) -> tuple[list[Record], list[Record], bool | None, str]:
@@ -60,7 +62,9 @@ def _parts(document: Any) -> tuple[list[Record], list[Record], bool | None, str]
         edges = [element for element in elements if "source" in element and "target" in element]
         nodes = [element for element in elements if not ("source" in element and "target" in element)]
         return nodes, edges, directed, "Cytoscape JSON"
-    nodes = _records(fields.get("nodes", fields.get("vertices", [])), ("id",))
+    nodes = _records(
+        next((fields[name] for name in ("nodes", "vertices", "items") if name in fields), []), ("id",)
+    )
     if isinstance(adjacency := fields.get("adjacency"), list):
         edges = [
             {"source": node.get("id"), "target": edge.pop("id", None), **edge}
@@ -71,7 +75,7 @@ def _parts(document: Any) -> tuple[list[Record], list[Record], bool | None, str]
     for name in ("links", "edges"):
         if name in fields:
             return nodes, _records(fields[name], ("source", "target", "weight")), directed, "node-link JSON"
-    graphs = fields.get("graphs", [fields.get("graph")])
+    graphs = fields.get("graphs", [fields.get("graph", fields.get("network"))])
     if isinstance(graphs, list) and len(graphs) == 1 and isinstance(graphs[0], dict):
         return _parts(graphs[0])
     raise InputError(f"No usable edges. {_EXPECTED}")
@@ -83,6 +87,7 @@ def _records(items: Any, positional: tuple[str, ...]) -> list[Record]:
         items = [{"id": name, **(item if isinstance(item, dict) else {})} for name, item in items.items()]
     if not isinstance(items, list):
         raise InputError(_EXPECTED)
+    check_limit(len(items), "JSON objects and lists")
     records = []
     for item in items:
         if not isinstance(item, dict):

@@ -12,7 +12,7 @@ from paretoscope.reading.grid import Grid, split_text
 from paretoscope.reading.numbers import parse_numbers, whole_numbers
 from paretoscope.reading.options import FORMATS
 from paretoscope.reading.raw import RawNetwork
-from paretoscope.reading.tables.matrix import matrix_network
+from paretoscope.reading.tables.matrix import matrix_network, two_modes
 
 
 def read_matrix_market(text: str) -> RawNetwork:
@@ -52,11 +52,10 @@ def read_matrix_market(text: str) -> RawNetwork:
         unweighted = "pattern" in banner or body.width < 3
         values = np.ones(len(body)) if unweighted else parse_numbers(body.column(2), body.place)
 
-    sides = [("L", n_rows), ("R", n_columns)] if two_mode else [("", n_rows)]
-    ids: list[Hashable] = [f"{side}{number + 1}" for side, count in sides for number in range(count)]
-    notes = ("The matrix is not square: rows are the nodes L1, L2... and columns R1, R2...",) * two_mode
-    report = ImportReport(FORMATS["mtx"], directed=False if symmetric else None, notes=notes)
-    return replace(matrix_network(ids, rows, columns + two_mode * n_rows, values, report), place=body.place)
+    row_ids: list[Hashable] = [str(number + 1) for number in range(n_rows)]
+    report = ImportReport(FORMATS["mtx"], directed=False if symmetric else None)
+    raw = replace(matrix_network(row_ids, rows, columns, values, report), place=body.place)
+    return two_modes(raw, row_ids, [str(number + 1) for number in range(n_columns)]) if two_mode else raw
 
 
 def _positions(body: Grid, column: int, size: int) -> np.ndarray:

@@ -13,6 +13,7 @@ from paretoscope.errors import InputError
 from paretoscope.network.attributes import distinct_names
 from paretoscope.network.import_report import ImportReport
 from paretoscope.network.limits import check_limit
+from paretoscope.reading.formats.gml import unescaped
 from paretoscope.reading.grid import Cells, Grid, matches, split_text, text_cells
 from paretoscope.reading.numbers import PLAIN, parse_numbers, shown
 from paretoscope.reading.options import FORMATS
@@ -69,14 +70,14 @@ class _Edges(NamedTuple):
 
 def read_pajek(text: str) -> RawNetwork:
     sections = _sections(text)
-    vertices, parts, notes, directed = None, [], [], False
+    vertices, parts, notes, arcs, node_values = None, [], [], [], []
     for section in sections:
         if section.kind in _NODE_VALUES:
             values = (
                 section if section.text.strip() or section.kind == "hierarchy" else next(sections, section)
             )
-            if vertices is not None and section.kind in ("partition", "vector"):
-                _add_values(vertices.attributes, section, values.grid())
+            if section.kind in ("partition", "vector"):
+                node_values.append((section, values))
         elif section.kind == "network":
             if vertices is not None:
                 notes.append(f"Only the first network was read; another begins in line {section.line}.")
@@ -85,7 +86,7 @@ def read_pajek(text: str) -> RawNetwork:
             vertices = _vertices(section)
         elif section.kind in ("arcs", "edges", "arcslist", "edgeslist", "matrix") and vertices is not None:
             parts.append(_edges(section, vertices))
-            directed |= section.kind.startswith("arcs") and len(parts[-1].sources) > 0
+            arcs.append(np.full(len(parts[-1].sources), section.kind.startswith("arcs")))
         elif section.kind != "description":
             raise InputError(
                 f"In line {section.line}, *{section.kind} is out of place. A Pajek file has *Vertices, then "
@@ -93,12 +94,15 @@ def read_pajek(text: str) -> RawNetwork:
             )
     if vertices is None or not parts:
         raise InputError("No usable edges: the file has no *Edges, *Arcs or *Matrix section.")
+    for section, values in node_values:
+        _add_values(vertices.attributes, section, values.grid())
+    is_arc = np.concatenate(arcs)
     sources, targets, weights, lines = map(np.concatenate, zip(*parts, strict=True))
     # Most programs write a 1 for every edge of an unweighted network.
     weighted = not (np.isnan(weights) | (weights == 1)).all()
-    columns: dict[str, EdgeColumn] = {"weight": lambda: weights} if weighted else {}
+    columns: dict[str, EdgeColumn] = {"weight": pd.Series(weights).copy} if weighted else {}
     report = ImportReport(
-        FORMATS["pajek"], weight=next(iter(columns), None), directed=directed, notes=tuple(notes)
+        FORMATS["pajek"], weight=next(iter(columns), None), directed=bool(is_arc.any()), notes=tuple(notes)
     )
     ids = vertices.numbers.to_pylist()
     return named_by_labels(
@@ -111,6 +115,7 @@ def read_pajek(text: str) -> RawNetwork:
             vertices.attributes,
             lambda edge: f"line {lines[edge]}",
             n_listed=len(ids),
+            arcs=is_arc,
         )
     )
 
@@ -137,14 +142,14 @@ def _vertices(section: _Section) -> _Vertices:
     first = 0 if re.search(r"^[ \t]*0\s", section.text, re.M) else 1
     columns: dict[str, list[str]] = {}
     for number, line in enumerate(section.text.split("\n"), section.line + 1):
-        words = [quoted or bare for quoted, bare in _WORD.findall(line)]
+        words = [unescaped(quoted or bare) for quoted, bare in _WORD.findall(line)]
         if not words or line.lstrip().startswith(("%", "#")):
             continue
         if not (re.fullmatch("[0-9]{1,9}", words[0]) and 0 <= int(words[0]) - first < count):
             raise InputError(f"In line {number}, {shown(words[0])} is no vertex number from 1 to {count:,}.")
         for name, value in _vertex_values(words[1:]):
             if name not in columns:
-                check_limit(count * (len(columns) + 1), "cells")
+                check_limit(count * (len(columns) + 1), "attribute values")
                 columns[name] = [""] * count
             columns[name][int(words[0]) - first] = value
     labels = columns.pop("label", None)
@@ -165,7 +170,9 @@ def _vertex_values(words: list[str]) -> Iterator[tuple[str, str]]:
     for axis in "xyz":
         if words and _NUMBER.fullmatch(words[0]):
             yield axis, words.pop(0)
-    words = [word for word in words if word not in _SHAPES and not word.startswith("[")]
+    if words and words[0] in _SHAPES:
+        words.pop(0)
+    words = [word for word in words if not re.fullmatch(r"\[[-\d,*]*\]", word)]  # Spans of time.
     yield from (
         (name, value) for name, value in zip(words[::2], words[1::2], strict=False) if name != "label"
     )

@@ -4,8 +4,11 @@ Namespaces are ignored, because every program and version has its own; the stock
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 from xml.parsers import expat
+
+import numpy as np
 
 from paretoscope.errors import InputError
 from paretoscope.network.limits import LIMITS, check_limit
@@ -14,6 +17,7 @@ from paretoscope.reading.options import FORMATS
 from paretoscope.reading.raw import Collector, RawNetwork
 
 Attributes = dict[str, str]
+_EDGE_FIELDS = ("label", "kind", "start", "end", "timestamp")
 
 
 def _boolean(text: str) -> bool:
@@ -43,11 +47,15 @@ class _Reader:
     def __init__(self) -> None:
         self.collector = Collector()
         self.directed = False
+        """Of an edge that does not say."""
+        self.arcs = bytearray()
+        self.has_ended = False
+        self.notes: dict[str, None] = {}
         self.text: list[str] = []
         """The characters since the last start tag."""
         self.declared: dict[tuple[str, str], tuple[str, str]] = {}
         """The name and type of each attribute, by its owner ('node' or 'edge') and id."""
-        self.defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+        self.defaults = self.collector.defaults
         self.declaring: list[tuple[str, str]] = []
         self.open: list[tuple[str, Attributes, dict[str, Any]]] = []
 
@@ -59,29 +67,39 @@ class _Reader:
             _, attributes, values = self.open.pop()
             if tag == "edge":
                 self.collector.edge(attributes["source"], attributes["target"], values)
+                own = attributes.get("directed") or attributes.get("type")
+                self.arcs.append(self.directed if own is None else own in ("true", "1", "directed"))
                 return
             if self.open and self.open[-1][0] == "node":
                 values.setdefault("parent", self.open[-1][1]["id"])
             self.collector.node(attributes["id"], values)
+        elif tag == "graph":
+            self.has_ended = not self.open
         elif tag == "default":
             for owner, key in self.declaring:
                 name, kind = self.declared[owner, key]
                 self.defaults[owner][name] = _converted(text, kind)
 
     def begin(self, tag: str, attributes: Attributes) -> dict[str, Any]:
-        values = self.defaults[tag].copy()
+        values: dict[str, Any] = {}
         self.open.append((tag, attributes, values))
         return values
+
+    def begin_graph(self, directed: bool) -> None:
+        if self.has_ended and not self.open:
+            raise InputError("A second graph begins in the file. Keep one graph in a file.")
+        self.directed |= directed
 
     def declare(self, owners: list[str], key: str, name: str, kind: str) -> None:
         self.declaring = [(owner, key) for owner in owners if owner in self.defaults]
         self.declared.update(dict.fromkeys(self.declaring, (name, kind.lower())))
         check_limit(len(self.declared), "columns")
 
-    def assign(self, key: str, text: str) -> None:
+    def assign(self, key: str, text: str) -> str:
         owner, _, values = self.open[-1]
         name, kind = self.declared.get((owner, key), (key, "string"))
         values[name] = _converted(text, kind)
+        return name
 
 
 class _GraphML(_Reader):
@@ -102,7 +120,7 @@ class _GraphML(_Reader):
             owners = ["node", "edge"] if owner == "all" else [owner]
             self.declare(owners, key, attributes.get("attr.name", key), attributes.get("attr.type", "string"))
         elif tag == "graph":
-            self.directed |= attributes.get("edgedefault") == "directed"
+            self.begin_graph(attributes.get("edgedefault") == "directed")
         elif tag == "hyperedge":
             raise InputError("The file has hyperedges, which join more than two nodes and cannot be read.")
         elif tag == "geometry" and self.open:
@@ -129,6 +147,7 @@ class _GraphML(_Reader):
 
 class _GEXF(_Reader):
     owner = "node"
+    weights_in_time: list[float]
 
     def start(self, tag: str, attributes: Attributes) -> None:
         if tag == "edge" or tag == "node":
@@ -136,13 +155,19 @@ class _GEXF(_Reader):
             if tag == "edge":
                 if "weight" in attributes:
                     values["weight"] = _converted(attributes["weight"], "double")
+                values.update({name: attributes[name] for name in _EDGE_FIELDS if attributes.get(name)})
+                self.weights_in_time = []
                 return
             if attributes.get("label", attributes["id"]) != attributes["id"]:
                 values["label"] = attributes["label"]
             if "pid" in attributes:
                 values["parent"] = attributes["pid"]
         elif tag == "attvalue" and self.open:
-            self.assign(attributes["for" if "for" in attributes else "id"], attributes.get("value", ""))
+            name = self.assign(
+                attributes["for" if "for" in attributes else "id"], attributes.get("value", "")
+            )
+            if self.open[-1][0] == "edge" and name.lower() == "weight":
+                self._add_weight(name, self.open[-1][2])
         elif tag == "position" and self.open:
             for axis in "xy":
                 self.open[-1][2].setdefault(axis, _converted(attributes.get(axis, ""), "double"))
@@ -152,7 +177,17 @@ class _GEXF(_Reader):
             key = attributes["id"]
             self.declare([self.owner], key, attributes.get("title", key), attributes.get("type", "string"))
         elif tag == "graph":
-            self.directed = attributes.get("defaultedgetype") == "directed"
+            self.begin_graph(attributes.get("defaultedgetype") == "directed")
+
+    def _add_weight(self, name: str, values: dict[str, Any]) -> None:
+        """It takes the place of a weight that holds for all time."""
+        weight = _converted(str(values.pop(name)), "double")
+        if isinstance(weight, float):
+            self.weights_in_time.append(weight)
+            weight = sum(self.weights_in_time)
+        values["weight"] = weight
+        if len(self.weights_in_time) > 1:
+            self.notes["An edge with weights at several times weighs their sum."] = None
 
 
 class _Stream:
@@ -211,4 +246,6 @@ def read_markup(document: bytes | str) -> RawNetwork:
         raise InputError(
             f"The XML is damaged or cut short, or not in the encoding it declares: {error}."
         ) from None
-    return stream.reader.collector.finish(FORMATS[stream.root], stream.reader.directed)
+    reader, arcs = stream.reader, np.array(stream.reader.arcs, bool)
+    raw = reader.collector.finish(FORMATS[stream.root], bool(arcs.any()))
+    return replace(raw, arcs=arcs).noting(*reader.notes)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from paretoscope.reading.grid import COMMENT_MARKS, Grid, split_text
+from paretoscope.reading.grid import COMMENT_MARKS, Grid, check_lines, split_text
 from paretoscope.reading.numbers import PLAIN
 from paretoscope.reading.options import DELIMITERS, WHITESPACE
 from paretoscope.reading.vocabulary import ends_by_name
@@ -14,6 +14,7 @@ _SPACED_DECIMAL_COMMA = re.compile(r"[^\s,;]+ +[^\s,;]+ +-?\d+(,\d+)?")
 
 def split_table(text: str, delimiter: str | None) -> Grid:
     """Split text at the delimiter given, or else at the one that the text shows."""
+    check_lines(text)
     if hint := re.match(r'"?sep=(.)"?[ ,;]*\n', text, re.I):
         delimiter, text = delimiter or hint[1].replace('"', ","), text[hint.end() - 1 :]
     lines = _first_lines(text)

@@ -1,24 +1,26 @@
 """A table of node attributes, or a file of labels, joined to a network."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from paretoscope.errors import InputError
-from paretoscope.network.attributes import NAME_COLUMNS, distinct_names
+from paretoscope.errors import InputError, Reading
+from paretoscope.network.attributes import GROUP_COLUMNS, NAME_COLUMNS, distinct_names
 from paretoscope.network.limits import check_limit
-from paretoscope.reading.grid import Cells, Grid, filled, matches
+from paretoscope.reading.grid import Cells, Grid, filled, matches, text_cells
 from paretoscope.reading.numbers import is_number, shown
 from paretoscope.reading.raw import RawNetwork
 from paretoscope.reading.spellings import lookalike_notes
-from paretoscope.reading.tables.preamble import Table, find_table, unguarded, without_comments
-from paretoscope.reading.vocabulary import ID_COLUMNS, key
+from paretoscope.reading.tables.preamble import SAMPLE_ROWS, Table, find_table, unguarded, without_comments
+from paretoscope.reading.vocabulary import ID_COLUMNS, choose_column, key
 from paretoscope.text import counted
 
+_MOST_KEYS = 40
 _WHOLE = "0|-?[1-9][0-9]{0,17}"
 _DECIMAL = r"-?(0|[1-9][0-9]{0,14})([.,][0-9]+)?([eE][-+]?[0-9]{1,3})?"
 
@@ -28,22 +30,30 @@ def typed_cells(cells: Cells, decimal_comma: bool = False) -> pd.Series:
     present = filled(cells)
     values = pc.if_else(present, cells, None)
     given = cells.filter(present)
-    if matches(given, _WHOLE).all():
+    if _all_match(given, _WHOLE):
         return values.cast(pa.int64()).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-    if matches(given, _DECIMAL if decimal_comma else _DECIMAL.replace(",]", "]")).all():
+    if _all_match(given, _DECIMAL if decimal_comma else _DECIMAL.replace(",]", "]")):
         return pc.replace_substring(values, ",", ".").cast(pa.float64()).to_pandas()
-    if matches(given, "(?i)true|false").all():
+    if _all_match(given, "(?i)true|false"):
         return values.cast(pa.bool_()).to_pandas().astype("boolean")
     return unguarded(values).to_pandas()
 
 
-def join_grid(raw: RawNetwork, grid: Grid) -> RawNetwork:
-    """Add the attributes in a file's table."""
+def _all_match(cells: Cells, pattern: str) -> bool:
+    return bool(matches(cells[:SAMPLE_ROWS], pattern).all() and matches(cells, pattern).all())
+
+
+def join(raw: RawNetwork, nodes: Any, node_key: str | int | None) -> RawNetwork:
+    """Add the attributes in a grid, a data frame or a mapping. The column `node_key` names the nodes."""
+    return _join_grid(raw, nodes, node_key) if isinstance(nodes, Grid) else _join_frame(raw, nodes, node_key)
+
+
+def _join_grid(raw: RawNetwork, grid: Grid, node_key: str | int | None) -> RawNetwork:
     if not len(grid):
         raise InputError("The node table is empty.")
     if without_comments(grid)[0].width == 1:
         return _join_labels(raw, without_comments(grid)[0])
-    known = {str(node) for node in raw.ids}
+    known = {text for ids in _id_columns(raw) for text in ids.tolist()}
     table = find_table(grid, None, lambda row: _is_header(row, known), lambda row: False)
     if table.header is None and _first_row_is_foreign(table.body, known):
         table = Table(table.body.row(0), table.body[1:])
@@ -51,11 +61,11 @@ def join_grid(raw: RawNetwork, grid: Grid) -> RawNetwork:
     names = table.names
     if table.header is None and len(names) == 2:
         names = ["node", "group"]
-    check_limit(len(names) * len(table.body), "cells")
+    check_limit(len(names) * len(table.body), "attribute values")
     cells = {name: table.body.column(position) for position, name in enumerate(names)}
-    texts = pd.DataFrame(
-        {name: unguarded(cells[name]).to_pandas() for name in _key_candidates(names, table.header)}
-    )
+    usual = _usual_keys(names, table.header)
+    keys = _possible_keys(names, usual, node_key) if table.header or node_key else usual
+    texts = pd.DataFrame({name: unguarded(cells[name]).to_pandas() for name in keys})
     values = pd.DataFrame(
         {name: typed_cells(column, grid.delimiter != ",") for name, column in cells.items()}
     )
@@ -63,17 +73,18 @@ def join_grid(raw: RawNetwork, grid: Grid) -> RawNetwork:
     notes = [
         note for found in groups if len(found) < len(values) for note in lookalike_notes(found, "values")
     ]
-    return _join(raw, texts, values).noting(*notes)
+    return _join(raw, texts, values, usual).noting(*notes)
 
 
-def join_frame(raw: RawNetwork, nodes: pd.DataFrame | pd.Series | Mapping[Hashable, Hashable]) -> RawNetwork:
+def _join_frame(raw: RawNetwork, nodes: Any, node_key: str | int | None) -> RawNetwork:
     """Add the attributes in a data frame, or the groups in a mapping from node to group."""
+    is_table = isinstance(nodes, pd.DataFrame)
     if isinstance(nodes, Mapping):
         nodes = pd.Series(list(nodes.values()), pd.Index(list(nodes), tupleize_cols=False))
     if isinstance(nodes, pd.Series):
         nodes = nodes.to_frame("group" if nodes.name is None else nodes.name)
     values = nodes.set_axis(distinct_names(map(str, nodes.columns)), axis=1).reset_index(drop=True)
-    keys = {name: values[name] for name in _key_candidates(list(values), None) if values[name].is_unique}
+    keys = {name: values[name] for name in _usual_keys(list(values), None) if values[name].is_unique}
     (index_name,) = distinct_names(["index"], values.columns)
     index = {index_name: pd.Series(nodes.index.to_flat_index(), dtype=object)}
     has_id_column = any(key(name) in ID_COLUMNS[:-1] for name in keys)
@@ -81,7 +92,10 @@ def join_frame(raw: RawNetwork, nodes: pd.DataFrame | pd.Series | Mapping[Hashab
         keys = index | keys
     elif not has_id_column:
         keys |= index
-    return _join(raw, pd.DataFrame(keys), values)
+    usual = list(keys) if is_table else [index_name]
+    columns = dict(values.items()) | index
+    names = _possible_keys(list(values), usual, node_key) if is_table else usual
+    return _join(raw, pd.DataFrame({name: columns[name] for name in names}), values, usual)
 
 
 def _is_header(row: Sequence[str], known: set[str]) -> bool:
@@ -89,17 +103,22 @@ def _is_header(row: Sequence[str], known: set[str]) -> bool:
 
 
 def _first_row_is_foreign(body: Grid, known: set[str]) -> bool:
-    """A first row of words that names no node, above one that does, is a header."""
-    rows = body.head(2)
-    return (
-        len(rows) == 2
-        and not known & set(rows[0])
-        and not any(map(is_number, rows[0]))
-        and bool(known & set(rows[1]))
-    )
+    """A first row of words that names no node, above rows that do, is a header."""
+    first, *rest = [{cell.casefold() for cell in row} for row in body.head(SAMPLE_ROWS)] or [set()]
+    known = {text.casefold() for text in known}
+    return not known & first and not any(map(is_number, first)) and any(known & row for row in rest)
 
 
-def _key_candidates(names: list[str], header: list[str] | None) -> list[str]:
+def _possible_keys(names: list[str], usual: list[str], node_key: str | int | None) -> list[str]:
+    if node_key is not None:
+        return [names[choose_column(node_key, names)]]
+    return [
+        *usual,
+        *(name for name in names[:_MOST_KEYS] if name not in usual and key(name) not in GROUP_COLUMNS),
+    ]
+
+
+def _usual_keys(names: list[str], header: list[str] | None) -> list[str]:
     """The columns named like ids; else the first, and the next if the first only numbers the rows."""
     named = [name for name in names if key(name) in ID_COLUMNS]
     named.sort(key=lambda name: ID_COLUMNS.index(key(name)))
@@ -122,7 +141,7 @@ def _join_labels(raw: RawNetwork, grid: Grid) -> RawNetwork:
             starts = [start for start in (0, 1) if start <= low and high < start + len(grid)]
             if len(starts) == 1:
                 numbers = pd.DataFrame({"line": (np.arange(len(grid)) + starts[0]).astype(str)})
-                return _join(raw, numbers, pd.DataFrame({name: typed_cells(grid.column(0))}), ids)
+                return _join(raw, numbers, pd.DataFrame({name: typed_cells(grid.column(0))}), ["line"], ids)
     raise InputError(
         f"The label file has {counted(len(grid), 'line')} of one label each, which does not tell "
         f"which of the {len(raw.ids):,} nodes has which. Put each node's id before its label."
@@ -133,24 +152,55 @@ def _id_columns(raw: RawNetwork) -> list[pd.Series]:
     """What a node table may call the nodes: their ids, or a number or name from the network file."""
     columns = [pd.Series([str(node) for node in raw.ids], dtype="str")]
     if raw.attributes is not None:
-        named = [name for name in raw.attributes if str(name).lower() in ("id", *NAME_COLUMNS)]
+        named = [name for name in raw.attributes if str(name).lower() in ("id", "title", *NAME_COLUMNS)]
         columns += [
             raw.attributes[name].astype("str") for name in named if raw.attributes[name].notna().all()
         ]
     return [column for column in columns if column.is_unique] or columns[:1]
 
 
+def _choose_key(known: list[pd.Series], texts: pd.DataFrame, usual: list[str]) -> tuple[pd.Series, str, int]:
+    """The ids and the column that match the most nodes, and how many those are."""
+    # A column such as the manager's id holds nodes too, but many of them more than once.
+    distinct = [name for name in texts if texts[name].nunique() >= 0.9 * (texts[name] > "").sum()]
+    keys = [name for name in texts if name in distinct or (name in usual and key(name) in ID_COLUMNS)]
+    if not any(own.isin(texts[name]).any() for own in known for name in keys):
+        keys = [name for name in texts if name in usual]
+    found = [(own, name, int(own.isin(texts[name]).sum())) for own in known for name in keys or texts]
+    ids, column, most = max(found, key=lambda match: match[2])
+    if not most:
+        spelt = text_cells(pd.concat([known[0], texts.iloc[:, 0]]).dropna().unique().tolist())
+        problem = f"The node table names none of the network's nodes, such as {shown(known[0].iloc[0])}."
+        raise InputError(" ".join([problem, *lookalike_notes(spelt, "nodes")]))
+    if column in usual and (key(column) in ID_COLUMNS or len(keys) == 1):
+        return ids, column, most
+    rivals = {
+        name: count
+        for own, name, count in found
+        if own is ids and (count == most or (column not in usual and 2 * count >= most))
+        if name == column or not texts[name].equals(texts[column])
+    }
+    if len(rivals) > 1:
+        raise InputError(
+            "Several columns of the node table could name the nodes.",
+            [
+                Reading(
+                    f"{shown(name)}, which names {count:,} of {counted(len(ids), 'node')}", {"node_key": name}
+                )
+                for name, count in sorted(rivals.items(), key=lambda rival: -rival[1])
+            ],
+        )
+    return ids, column, most
+
+
 def _join(
-    raw: RawNetwork, keys: pd.DataFrame, values: pd.DataFrame, ids: pd.Series | None = None
+    raw: RawNetwork, keys: pd.DataFrame, values: pd.DataFrame, usual: list[str], ids: pd.Series | None = None
 ) -> RawNetwork:
-    """Match rows to nodes by whichever of the columns in `keys` names the most nodes."""
-    texts = keys.astype("str").apply(lambda column: column.str.normalize("NFC"))
-    known = [own.str.normalize("NFC") for own in ([ids] if ids is not None else _id_columns(raw))]
-    pairs = [(own, name) for own in known for name in texts]
-    matched = [int(own.isin(texts[name]).sum()) for own, name in pairs]
-    if not max(matched, default=0):
-        raise InputError(f"The node table names none of the network's nodes, such as {shown(raw.ids[0])}.")
-    ids, column = pairs[int(np.argmax(matched))]
+    """Match rows to nodes by one of the columns in `keys`, of which some are the `usual` ones for that."""
+    texts = keys.astype("str").apply(_composed)
+    known = [_composed(own) for own in ([ids] if ids is not None else _id_columns(raw))]
+    ids, column, n_matched = _choose_key(known, texts, usual)
+    raw = replace(raw, node_columns=tuple(values))
     named = texts[column].notna() & (texts[column] != "")
     values = values.drop(columns=column, errors="ignore")[named].set_axis(pd.Index(texts[column][named]))
     if not values.index.is_unique:
@@ -166,9 +216,18 @@ def _join(
     # As objects, whole numbers stay whole when gaps appear among them.
     joined = values.astype({name: object for name in values if values[name].dtype.kind in "iub"})
     joined = joined.reindex([*ids, *values.index[is_new]]).reset_index(drop=True)
+    if raw.attributes is not None and "mode" in joined and list(raw.attributes) == ["mode"]:
+        raw = replace(raw, attributes=None)  # The table says itself what the edges only showed.
     if raw.attributes is not None:
         joined.columns = distinct_names(joined.columns, map(str, raw.attributes.columns))
         joined = pd.concat([raw.attributes.astype(object).reindex(joined.index), joined], axis=1)
-    note = f"The node table describes {max(matched):,} of {counted(len(raw.ids), 'node')}"
+    note = f"The node table describes {n_matched:,} of {counted(len(raw.ids), 'node')}"
     note += f", and adds {counted(len(new), 'isolated node')}." if new else "."
-    return replace(raw, ids=[*raw.ids, *new], attributes=joined).noting(note)
+    unmatched = [*ids[~ids.isin(values.index)], *values.index[is_new]] if new else []
+    alike = lookalike_notes(text_cells(unmatched), "nodes")
+    return replace(raw, ids=[*raw.ids, *new], attributes=joined).noting(note, *alike)
+
+
+def _composed(texts: pd.Series) -> pd.Series:
+    """With accents stored in one way."""
+    return texts if texts.dropna().str.isascii().all() else texts.str.normalize("NFC")

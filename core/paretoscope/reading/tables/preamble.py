@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 import numpy as np
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from paretoscope.errors import InputError
 from paretoscope.network.attributes import distinct_names
@@ -38,15 +39,19 @@ class Table:
 
     def check_widths(self) -> None:
         """Refuse a row with more cells than the header: its cells may be in the wrong columns."""
-        if self.header is not None and self.body.delimiter is not None:
-            too_wide = self.body.widths > len(self.header)
-            if too_wide.any():
-                refuse_wide_row(self.body, int(too_wide.argmax()), len(self.header))
+        if (wide := self.too_wide).any():
+            raise InputError(wide_row(self.body, int(wide.argmax()), len(self.header or ())))
+
+    @property
+    def too_wide(self) -> NDArray[np.bool_]:
+        if self.header is None or self.body.delimiter is None:
+            return np.zeros(len(self.body), bool)
+        return self.body.widths > len(self.header)
 
 
-def refuse_wide_row(body: Grid, row: int, expected: int) -> None:
+def wide_row(body: Grid, row: int, expected: int) -> str:
     separator = "a space" if body.delimiter == WHITESPACE else repr(body.delimiter)
-    raise InputError(
+    return (
         f"In {body.place(row)}, there are {body.widths[row]} cells where {expected} are expected. "
         f"Put quotes around any name or number that contains {separator}."
     )
@@ -126,6 +131,15 @@ def _recurs(grid: Grid, position: int, every: bool = False) -> bool:
         if (all if every else any)(found[0] | found[1]):
             return True
     return False
+
+
+def first_row_stands_alone(grid: Grid) -> bool:
+    """Whether it holds two or more words, none of which is in any other row."""
+    words = [cell for cell in grid.row(0) if cell]
+    if len(words) < 2 or any(map(is_number, words)):
+        return False
+    parts = grid[1:SAMPLE_ROWS], grid[1:]
+    return not any(pc.any(pc.is_in(part.tails(0)[2], text_cells(words))).as_py() for part in parts)
 
 
 def _preamble(

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from typing import Any
 
 from paretoscope.errors import InputError
@@ -13,6 +14,9 @@ from paretoscope.reading.vocabulary import ends_by_name, key
 
 EDGE_SHEETS = ("edges", "edge", "links", "edgelist", "ties", "connections")
 NODE_SHEETS = ("nodes", "node", "vertices", "nodelist", "elements", "attributes")
+UNCALCULATED = "#formula with no stored value"
+"""The text of such a cell, which programs other than spreadsheets write. It would otherwise seem empty."""
+_BARE_FORMULA = re.compile(rb'<c (r="\w+")[^<>]*><f\b[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_sheets(data: bytes) -> dict[str, Grid]:
@@ -21,7 +25,7 @@ def read_sheets(data: bytes) -> dict[str, Grid]:
 
     try:
         _check_extent(data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(_with_formulas_marked(data)))
         sheets = {
             sheet.name: _rows(book.get_sheet_by_name(sheet.name, load_merged_cells=True))
             for sheet in book.sheets_metadata
@@ -66,6 +70,22 @@ def _rows(sheet: Any) -> list[list[Any]]:
             if column < len(row):
                 row[column] = rows[top][column]
     return rows
+
+
+def _with_formulas_marked(data: bytes) -> bytes:
+    def mark(cell: re.Match[bytes]) -> bytes:
+        gives_empty_text = b't="str"' in cell[0]
+        marked = b'<c %s t="inlineStr"><is><t>%s</t></is></c>' % (cell[1], UNCALCULATED.encode())
+        return cell[0] if gives_empty_text else marked
+
+    archive, stream = open_zip(data), io.BytesIO()
+    contents = {name: archive.read(name) for name in archive.namelist()}
+    if not any(b"<f" in content for name, content in contents.items() if "worksheets/" in name):
+        return data
+    with zipfile.ZipFile(stream, "w") as copy:
+        for name, content in contents.items():
+            copy.writestr(name, _BARE_FORMULA.sub(mark, content))
+    return stream.getvalue()
 
 
 def _check_extent(data: bytes) -> None:

@@ -123,7 +123,8 @@ function drawNetwork() {
   nodes.forEach(([x, y], node) => {
     pen.fillStyle = data.palette[slots[labels[node]]] ?? data.grey;
     pen.beginPath();
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    if (modes[node]) pen.rect(x - 0.9 * radius, y - 0.9 * radius, 1.8 * radius, 1.8 * radius);
+    else pen.arc(x, y, radius, 0, 2 * Math.PI);
     pen.fill();
     if (radius > 4) pen.stroke();
   });
@@ -151,6 +152,7 @@ function select(index) {
 
 const ring = drawFront();
 const nodes = placeNodes();
+const modes = unpack(data.modes);
 const edges = drawEdges();
 const hint = byId("hovered").textContent;
 const buttons = document.querySelectorAll("#picks button, #levels button");
