@@ -211,13 +211,24 @@ def check_noise(do, state, text, figures):
     assert state.playback.selected.id == state.workspace.peers["Leiden"].id
 
 
+CHECKS = {
+    "dominance": check_dominance,
+    "genotype": check_genotype,
+    "pair": check_pair,
+    "max-min": check_max_min,
+    "resolution": check_resolution,
+    "hierarchy": check_hierarchy,
+    "noise": check_noise,
+}
+
+
 @pytest.mark.parametrize("preset", ["best", "paper"])
 @pytest.mark.parametrize("key", LESSONS)
 def test_a_lessons_claims_hold_under_each_preset_and_several_seeds(do, state, key, preset):
     do(f"lesson:{key}")
     for seed in (1, 2, 3):
         state.change(preset=preset, seed=seed)
-        globals()[f"check_{key.replace('-', '_')}"](do, state, *do())
+        CHECKS[key](do, state, *do())
         if "front" in LESSONS[key].stage.shows:
             shown = [*state.playback.result.front, state.playback.selected]
             assert all(on_the_axes(do.classroom, each) for each in shown)
