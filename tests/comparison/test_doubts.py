@@ -99,8 +99,14 @@ def test_a_direction_that_no_name_tells_is_asked_for():
     for runs in (
         JMETAL.replace("EP", "R7").query("IndicatorName == 'R7'"),
         TRACES.rename(columns={"error": "fitness"}),
+        TRACES.rename(columns={"error": "value"}).assign(stopped_by="time"),
     ):
         assert list(question(runs)) == ["Higher is better", "Lower is better"]
+    assert list(question(TRACES.assign(fitness=1.5))) == [
+        "error, lower is better",
+        "fitness, higher is better",
+        "fitness, lower is better",
+    ]
     assert compare(TRACES, True).notes == ["For error, usually lower is better."]
 
 
@@ -180,7 +186,7 @@ def test_a_workbook_of_rankings_alone_is_not_ranked():
     [
         as_file(JMETAL).data.decode(),
         as_file(
-            JMETAL.rename(columns={"IndicatorName": "my size"}).replace({"HV": "S", "EP": "L"})
+            JMETAL.rename(columns={"IndicatorName": "my size"}).replace({"HV": "S", "IGD": "M", "EP": "L"})
         ).data.decode(),
         BAD,
     ],

@@ -25,7 +25,7 @@ HEADINGS = {
 """The names under which each column is looked for, in order, as `stem` spells them."""
 KEYS = ("algorithm", "problem", "run")
 """The parts that several columns can play together, as a function and its dimension do."""
-_INDICATORS = ("indicator", "metric", "measure")
+INDICATORS = ("indicator", "metric", "measure")
 _OF_A_STUDY = {"ami", "modularity", "seconds", "communities"}
 _SAMPLE_CELLS = 200
 
@@ -91,7 +91,7 @@ def names_indicators(heading: object, cells: pd.Series) -> bool:
     """Whether a column says what the value of each row measures."""
     levels = cells.dropna().unique()[:_SAMPLE_CELLS]
     known = sum(usually_higher(level) is not None for level in levels)
-    return stem(heading) in _INDICATORS or known > max(1, len(levels) / 2)
+    return stem(heading) in INDICATORS or known > max(1, len(levels) / 2)
 
 
 def holds_numbers(cells: pd.Series) -> bool:

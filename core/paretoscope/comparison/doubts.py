@@ -1,11 +1,20 @@
 """Whether a table of runs can be understood in only one way. If not, the user is asked."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
 import pandas as pd
 
-from paretoscope.comparison.columns import Columns, holds_numbers, is_heading, names_indicators, stem
+from paretoscope.comparison.columns import (
+    INDICATORS,
+    Columns,
+    holds_numbers,
+    is_heading,
+    names_indicators,
+    stem,
+)
 from paretoscope.comparison.measures import direction, stated, usually_higher
 from paretoscope.errors import InputError, Options, Reading
 from paretoscope.text import listed
@@ -37,15 +46,16 @@ def value_columns(table: pd.DataFrame, columns: Columns) -> list[Hashable]:
 
 def check_sure(table: pd.DataFrame, columns: Columns) -> None:
     """Raise InputError, with the possible readings, unless every part is played and no column overlooked."""
-    for role, candidates in (
-        ("algorithm", [each for each in columns.unused if not holds_numbers(table[each])]),
-        ("value", value_columns(table, columns)),
+    texts = [each for each in columns.unused if not holds_numbers(table[each])][:MOST_READINGS]
+    for role, readings in (
+        ("algorithm", [Reading(f"The algorithm is in {each}", {"algorithm": each}) for each in texts]),
+        ("value", _measure_readings({each: {"value": each} for each in value_columns(table, columns)})),
     ):
         if not columns.roles[role]:
             raise InputError(
                 f"The table has no column {role!r}, only {listed(list(table.columns))}. "
                 "It needs algorithm, problem, run and value, and step to compare convergence.",
-                [Reading(f"The {role} is in {each}", {role: each}) for each in candidates[:MOST_READINGS]],
+                readings,
             )
     runs = _Design(table, columns)
     suspects = [each for each in columns.unused if each not in columns.ignored and runs.is_split_by(each)]
@@ -55,7 +65,7 @@ def check_sure(table: pd.DataFrame, columns: Columns) -> None:
             raise InputError(
                 f"The column {heading} names several indicators, {listed(levels)}, which cannot be pooled. "
                 "Which is to be compared?",
-                list(_indicator_readings(heading, levels[:MOST_READINGS], columns)),
+                _measure_readings({each: {"where": {**columns.where, heading: each}} for each in levels}),
             )
     for heading in suspects:
         levels = table[heading].dropna().unique().tolist()
@@ -68,31 +78,39 @@ def check_sure(table: pd.DataFrame, columns: Columns) -> None:
 
 def find_measure(table: pd.DataFrame, columns: Columns, options: Options) -> tuple[str, bool]:
     """The name of what is compared, and whether higher is better."""
-    [value] = columns.roles["value"]
-    name, is_users = value, options.get("value") is not None or is_heading(value, "value")
-    for heading in (*columns.where, *columns.unused) if is_heading(value, "value") else ():
-        levels = table[heading].dropna().unique()
-        if len(levels) == 1 and (
-            names_indicators(heading, table[heading]) or usually_higher(levels[0]) is not None
-        ):
-            name, is_users = levels[0], False
+    [name] = columns.roles["value"]
+    is_plain = is_heading(name, "value") and stated(name)[1] is None
+    higher = usually_higher(name)
+    if higher is None and (is_plain or options.get("value") is not None):
+        higher = True
+    for heading in (*columns.where, *columns.unused) if is_plain else ():
+        if len(levels := table[heading].dropna().unique()) != 1:
+            continue
+        if stem(heading) in INDICATORS:
+            name, higher = levels[0], usually_higher(levels[0])
             break
+        if usually_higher(levels[0]) is not None and heading not in columns.ignored:
+            # 'IGD' may name the measure, but 'time' may as well name what ended the runs.
+            name = levels[0] if heading in columns.where else name
+            higher = usually_higher(levels[0]) or None
     measure = stated(name)[0]
-    for higher in (options.get("higher_is_better"), usually_higher(name), is_users or None):
-        if higher is not None:
-            return measure, bool(higher)
+    for way in (options.get("higher_is_better"), higher):
+        if way is not None:
+            return measure, bool(way)
     raise InputError(
         f"Which way is {measure} better?",
         [Reading(direction(way).capitalize(), {"higher_is_better": way}) for way in (True, False)],
     )
 
 
-def _indicator_readings(heading: Hashable, levels: list[object], columns: Columns) -> Iterator[Reading]:
-    for level in levels:
-        for higher in (True, False):
-            if usually_higher(level) in (None, higher):
-                options = {"where": {**columns.where, heading: level}, "higher_is_better": higher}
-                yield Reading(f"{level}, {direction(higher)}", options)
+def _measure_readings(choices: Mapping[Any, Options]) -> list[Reading]:
+    """Each measure with its direction, or with both if its name tells none."""
+    return [
+        Reading(f"{stated(name)[0]}, {direction(higher)}", {**options, "higher_is_better": higher})
+        for name, options in islice(choices.items(), MOST_READINGS)
+        for higher in (True, False)
+        if usually_higher(name) in (None, higher)
+    ]
 
 
 class _Design:
