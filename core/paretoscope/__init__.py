@@ -1,6 +1,6 @@
 """Multi-objective community detection."""
 
-from paretoscope.api import attribute_test, correlations, detect, evolve, score
+from paretoscope.api import attribute_test, correlations, detect, evolve, explore, score
 from paretoscope.choosing.levels import Level
 from paretoscope.communities import community_table
 from paretoscope.comparison import compare
@@ -34,6 +34,7 @@ __all__ = [
     "detect",
     "evolve",
     "example",
+    "explore",
     "export",
     "gacd",
     "lfr_sweep",

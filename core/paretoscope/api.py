@@ -1,11 +1,12 @@
 """The public functions, which take any source and plain options."""
 
-from collections import deque
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from paretoscope.display.progress import conclude, last_step
 from paretoscope.errors import InputError
 from paretoscope.objectives.table import score_labels
 from paretoscope.partitions.forms import AnyPartition, by_node, given_labels
@@ -17,6 +18,10 @@ from paretoscope.search.correlation import study_correlations
 from paretoscope.search.loop import search
 from paretoscope.search.solution import Snapshot
 from paretoscope.settings import DEFAULT_OBJECTIVES, Objectives, make_settings, settings_from
+from paretoscope.writing.view import View, view_of
+
+if TYPE_CHECKING:
+    from paretoscope_explorer.notebook import Exploration
 
 
 def score(
@@ -82,7 +87,8 @@ def correlations(
 ) -> pd.DataFrame:
     """Pearson's r between the objectives over random partitions, all turned to "lower is better"."""
     settings = settings_from(locals())
-    return deque(study_correlations(read(source), settings), maxlen=1)[0].matrix
+    task = "Scoring random partitions"
+    return last_step(study_correlations(read(source), settings), task, lambda _: task).matrix
 
 
 def evolve(
@@ -142,4 +148,30 @@ def detect(
         distance: "scaled" or "raw", for Max-Min.
     """
     settings = settings_from(locals())
-    return Run(read(source), settings).conclude()
+    return conclude(Run(read(source), settings))
+
+
+def explore(
+    source: Result | View | Source,
+    partition: AnyPartition = None,
+    *,
+    height: int = 720,
+    port: int = 0,
+    wait: bool | None = None,
+) -> "Exploration":
+    """Show the explorer in a notebook's cell, or else in the browser. `selected` and `result` come back.
+
+    Args:
+        source: A result, a saved run from `load_run`, or anything that `read` takes.
+        partition: A pick, or a partition in any form, to open on.
+        height: Of the cell's frame, in pixels.
+        port: On this machine, by default any free one. Name one to forward it from a remote kernel.
+        wait: Return only when the page is closed. By default only a script waits.
+    """
+    from paretoscope_explorer import notebook
+
+    if isinstance(source, Result | View):
+        return notebook.explore(view_of(source, partition), height=height, port=port, wait=wait)
+    network = read(source)
+    own = network if partition is None else view_of(detect(network), partition)
+    return notebook.explore(own, height=height, port=port, wait=wait)

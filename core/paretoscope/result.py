@@ -1,21 +1,26 @@
 """Everything that a finished run found."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+import pandas as pd
+
+from paretoscope import presenting
 from paretoscope.choosing.levels import Level
 from paretoscope.choosing.nulls import NullFronts
 from paretoscope.choosing.picks import MaxMin, max_min, max_modularity
 from paretoscope.choosing.recommendation import Recommendation
 from paretoscope.choosing.verdict import Verdict
 from paretoscope.network.network import Network, Partition
+from paretoscope.partitions.forms import AnyPartition
 from paretoscope.search.solution import Snapshot, Solution
 from paretoscope.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(presenting.Summarised):
     """The answer, the front that it came from, and the verdict on it."""
 
     network: Network
@@ -79,6 +84,30 @@ class Result:
         nodes, communities, chances = self.recommendation.runners_up
         others = zip(communities.tolist(), chances.tolist(), strict=True)
         return dict(zip(self.network.ids[nodes].tolist(), others, strict=True))
+
+    def plot(
+        self,
+        name: str = "network",
+        pick: AnyPartition = None,
+        *,
+        marks: Mapping[str, AnyPartition] | None = None,
+    ) -> Any:
+        """A HoloViews object, for Bokeh or matplotlib, which composes with `+`, `*` and `opts`.
+
+        Args:
+            name: "network", "comparison", "front", "levels", "hypervolume", "heatmap" or "scatter".
+            pick: A pick, or a partition in any form, to draw or to ring. By default the recommended one.
+            marks: For "front", partitions by name. The legend says how many points dominate each.
+        """
+        return presenting.plot(self, name, pick, {} if marks is None else marks)
+
+    def node_table(self, pick: AnyPartition = None) -> pd.DataFrame:
+        """By node id: community, confidence, the levels and the node's own attributes."""
+        return presenting.node_table(self, pick)
+
+    def to_networkx(self, pick: AnyPartition = None) -> Any:
+        """A new graph of the network as it was read, with "community" and "confidence" on its nodes."""
+        return presenting.to_networkx(self, pick)
 
     @property
     def _certain_isolated(self) -> list[float]:

@@ -114,11 +114,16 @@ def serve_page(own: Network | View | None = None) -> None:
     """Fill the session's document with this network or saved run, unless the address names another."""
     server.warm_up()
     server.first_page_asked.set()
+    state = fill_document(own).state
+    state.on(lambda: server.first_page_shown.set() if state.playback.result else None, "result")
+
+
+def fill_document(own: Network | View | None) -> Explorer:
+    """The same, with nothing prepared for other visitors."""
     query = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
     explorer = Explorer(own, query)
-    state = explorer.state
-    state.on(lambda: server.first_page_shown.set() if state.playback.result else None, "result")
     explorer.__panel__().server_doc(pn.state.curdoc, title="Paretoscope", location=False)
+    return explorer
 
 
 @cache

@@ -41,10 +41,11 @@ def panel_serve(script, *arguments):
 class Server:
     """A server process on a free port of this machine, with everything that it prints."""
 
-    def __init__(self, command=(*SERVE, "--port", "0", "--no-browser")):
+    def __init__(self, command=(*SERVE, "--port", "0", "--no-browser"), announces=r" at:? (http://\S+)"):
         self.process = subprocess.Popen(
             command, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
+        self._announces = announces
         self.log = []
         self.url = None
         self._heard = threading.Event()
@@ -57,7 +58,7 @@ class Server:
         with self.process.stdout as lines:
             for line in lines:
                 self.log.append(line)
-                if self.url is None and (found := re.search(r" at:? (http://\S+)", line)):
+                if self.url is None and (found := re.search(self._announces, line)):
                     self.url = found[1].replace("//localhost", "//127.0.0.1")
                     self._heard.set()
         self._heard.set()

@@ -17,11 +17,12 @@ from paretoscope.comparison.measures import direction
 from paretoscope.comparison.runs import Runs
 from paretoscope.comparison.significance import ALPHA, Wilcoxon, holm, least_p, wilcoxon
 from paretoscope.errors import InputError
+from paretoscope.presenting import Summarised
 from paretoscope.text import counted, listed, percent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Summarised):
     """Algorithms compared by the quality of their results, or by how soon they converge."""
 
     runs: Runs

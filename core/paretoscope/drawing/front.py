@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from paretoscope.choosing.picks import MaxMin
 from paretoscope.drawing.elements import Plot, overlay
 from paretoscope.drawing.frame import Columns, Frame, Layers, polylines, xy
 from paretoscope.drawing.levels import level_marks
-from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS
+from paretoscope.drawing.styles import MARKS, MUTED, PIN_COLOURS, Style
 from paretoscope.objectives.table import Objective
 from paretoscope.result import Result
 from paretoscope.search.solution import Snapshot, Solution
@@ -32,27 +33,36 @@ FRONT_LAYERS = (
 MOST_GENERATIONS = 300
 
 
-def front_plot(result: Result, snapshot: Snapshot | None = None, selected: Solution | None = None) -> Plot:
-    """A generation, by default the last, with the fronts of random networks, the picks and the levels."""
+def front_plot(
+    result: Result,
+    snapshot: Snapshot | None = None,
+    selected: Solution | None = None,
+    own: Mapping[Style, Solution] | None = None,
+) -> Plot:
+    """A generation, by default the last, with the fronts of random networks, the picks and the levels.
+
+    `own` holds the user's partitions, by their marks.
+    """
     snapshot = snapshot or result.history[-1]
     choice = result.max_min_at(snapshot)
     marks = result.picks if snapshot is result.history[-1] else {"max-min": choice.solution}
     layers = {**backdrop_layers(result.null_fronts), **generation_layers(snapshot, choice)}
     levels = result.levels if "recommended" in marks else ()
     layers |= level_marks(levels, points_of(levels), marks.get("recommended"))
-    shown = points_of([*snapshot.population, *levels, *marks.values(), *filter(None, [selected])])
+    styled = {**{MARKS[key]: solution for key, solution in marks.items()}, **(own or {})}
+    shown = points_of([*snapshot.population, *levels, *styled.values(), *filter(None, [selected])])
     shown = np.concatenate([shown, *null_lines(result.null_fronts)])
     frame = Frame.around(shown, axis_labels(result.settings.objectives), 0.07)
     title = f"Generation {snapshot.generation}. A halo grows with how often its point wins Max-Min."
-    return marked_front_plot(layers, marks, selected, frame, title)
+    return marked_front_plot(layers, styled, selected, frame, title)
 
 
 def marked_front_plot(
-    layers: Layers, marks: Mapping[str, Solution], selected: Solution | None, frame: Frame, title: str = ""
+    layers: Layers, marks: Mapping[Any, Solution], selected: Solution | None, frame: Frame, title: str = ""
 ) -> Plot:
-    """Any of `FRONT_LAYERS`, under solutions that are marked by their keys in `MARKS`."""
+    """Any of `FRONT_LAYERS`, under solutions that are marked by a `Style` or a key of `MARKS`."""
     stack = {key: layers[key] for key in FRONT_LAYERS if key in layers}
-    marked = {MARKS[key]: dots([solution]) for key, solution in marks.items()}
+    marked = {MARKS.get(key, key): dots([solution]) for key, solution in marks.items()}
     ring = dots([] if selected is None else [selected])
     return overlay({**stack, **marked, "selected": ring}, frame, title)
 

@@ -16,6 +16,7 @@ from paretoscope.network import attributes as node_attributes
 from paretoscope.network.graph import Graph, graph_from_edges
 from paretoscope.network.import_report import ImportReport
 from paretoscope.network.records import EdgeRecords
+from paretoscope.presenting import Summarised
 
 if TYPE_CHECKING:
     import igraph
@@ -42,7 +43,7 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Network:
+class Network(Summarised):
     """An immutable undirected network with no loops or repeated edges, in canonical node order.
 
     Linked nodes come first and isolated ones last, so an array over the linked nodes is a prefix of one over

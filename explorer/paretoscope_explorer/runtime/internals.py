@@ -32,6 +32,16 @@ def as_current(document: Document) -> AbstractContextManager[Any]:
 
 def send_at_once(document: Document) -> None:
     """An update is several small writes, and by default TCP holds all but the first back for 40 ms."""
-    for connection in _private(_session(document), "_subscribed_connections", ()):
-        if _private(socket := _private(connection, "_socket"), "ws_connection"):
-            socket.set_nodelay(True)
+    for socket in _sockets(document):
+        socket.set_nodelay(True)
+
+
+def disconnect(document: Document) -> None:
+    """Bokeh leaves open pages connected when its server stops."""
+    for socket in _sockets(document):
+        socket.close()
+
+
+def _sockets(document: Document) -> list[Any]:
+    connections = _private(_session(document), "_subscribed_connections", ())
+    return [socket for each in connections if _private(socket := _private(each, "_socket"), "ws_connection")]

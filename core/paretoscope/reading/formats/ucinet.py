@@ -74,7 +74,9 @@ def read_dl(text: str) -> RawNetwork:
     if not two_mode:
         row_ids = row_ids if len(sides[0]) else column_ids
     raw = matrix_network(row_ids, *ends, np.nan_to_num(values, nan=1), ImportReport(FORMATS["dl"]))
-    return two_modes(raw, row_ids, column_ids) if two_mode else replace(raw, ids=row_ids)
+    raw = two_modes(raw, row_ids, column_ids) if two_mode else replace(raw, ids=row_ids)
+    # Like an edge list, such a file names its nodes only as they come.
+    return replace(raw, n_listed=0) if embedded and form != "fullmatrix" else raw
 
 
 def _split(text: str, first_line: int = 1) -> Grid:
