@@ -102,7 +102,9 @@ def test_a_class_behind_nginx_with_tls(browser, tmp_path):
         assert page.url.startswith(app.url) and "seed=7" in page.url
 
         ours.unlink()  # The next tab must not read it again.
-        app.open()
+        first, cookies = app, page.context.storage_state()
+        app = App(browser, first.url, ignore_https_errors=True, storage_state=cookies).open()
+        page = app.page
         expect(page.locator(".network-choice")).to_contain_text("20 nodes, 35 edges")
         app.upload(tmp_path / "mine.csv")
         expect(page.locator(".network-choice")).to_contain_text("3 nodes, 2 edges")
@@ -112,8 +114,11 @@ def test_a_class_behind_nginx_with_tls(browser, tmp_path):
             page.get_by_role("button", name="Selected partition: CSV").click()
         assert set(pd.read_csv(io.BytesIO(download.value.path().read_bytes()))["node"]) == set("abc")
         assert {url.split("/class")[0] for url in sockets} == {f"wss://127.0.0.1:{port}"}
+        # Asked before they close: under `panel serve`, a tab that leaves in mid-update is logged as an error.
+        faults = first.faults + app.faults + server.take_faults()
+        first.page.close()
         page.close()
-        assert app.faults + server.take_faults() == []
+        assert faults == []
 
 
 def test_the_main_path_in_firefox_and_its_report_from_a_file(server, tmp_path):
