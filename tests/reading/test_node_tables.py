@@ -17,6 +17,8 @@ PATH = "0,1 / 1,2 / 2,3"
         upload("Class of 2020 /  / group;NODE / b;3 / b;2 / a;1 / a;0"),
         upload("pupil\tgroup / 0\ta / 1\ta / 2\tb / 3\tb / 3\tb"),
         upload("# departments / 0 7 / 1 7 / 2 9 / 3 9"),
+        upload("id,group,size / 0.0,a,1 / 1.0,a,2 / 2.0,b,3 / 3.0,b,4 / Total,,10"),
+        upload("id,group / 0,é / 1,e\u0301 / 2,ü / 3,ü"),
         upload("a / a / b / b"),
         upload("New York / New York / Rome / Rome"),
         upload(workbook(Sheet=[["id", "group"], [0, "a"], [1, "a"], [2, "b"], [3, "b"]])),

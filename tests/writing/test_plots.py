@@ -194,3 +194,12 @@ def test_names_stay_text_in_both_backends(karate):
     assert [item.label.value for item in mixing.legend[0].items] == NAMES
     for shown, name in ((duel.xaxis[0].axis_label, f"{NAMES[0]}: value"), (network.title.text, NAMES[0])):
         assert shown.replace("\u200b", "") == name and "$$" not in shown
+
+
+def test_the_second_mode_is_drawn_as_squares():
+    view = view_of(ps.detect(nx.davis_southern_women_graph()))
+    dots = [each for each in PLOTS["network"](view) if type(each).__name__ == "Points"]
+    assert {each.opts.get(backend="bokeh").kwargs["marker"]: len(each) for each in dots} == {
+        "circle": 18,
+        "square": 14,
+    }

@@ -83,7 +83,7 @@ def build_network(
     if attributes is not None:
         attributes = typed_table(attributes.iloc[order].reset_index(drop=True)) if attributes.size else None
     network = Network(nodes[order], sources, targets, weights, name, report, attributes)
-    return network if records is None else _with_records(network, records.where(kept).renumbered(position))
+    return network if records is None else replace(network, _records=records.where(kept).renumbered(position))
 
 
 def is_multigraph(sources: Integers, targets: Integers, says_so: bool) -> bool:
@@ -92,19 +92,6 @@ def is_multigraph(sources: Integers, targets: Integers, says_so: bool) -> bool:
     repeats = np.count_nonzero(keys[1:] == keys[:-1])
     strays = STRAY_SHARE_OF_EVENTS * len(keys) if says_so else max(STRAY_SHARE * len(keys), STRAY_REPEATS)
     return bool(repeats > strays)
-
-
-def _with_records(network: Network, records: EdgeRecords) -> Network:
-    """A mirror image or a repeat that adds nothing is left out, so that no program counts it."""
-    if network.report.repeats and not records.columns.shape[1]:
-        if network.report.mirrored:
-            records = records.where(records.sources < records.targets)
-        elif network.weights is None:
-            keys = pd.Index(records.sources.astype(np.int64) << 32 | records.targets)
-            records = records.where(~keys.duplicated())
-    if records.weights is None and network.weights is not None:
-        records = replace(records, weights=np.ones(len(records)))
-    return replace(network, _records=records)
 
 
 def subnetwork(network: Network, nodes: Integers | NDArray[np.bool_], name: str | None = None) -> Network:
@@ -153,14 +140,18 @@ def largest_component(network: Network) -> Network:
 
 def _canonical_order(ids: NDArray[np.object_], isolated: NDArray[np.bool_]) -> Integers:
     """Linked nodes first, then by text, whole numbers by value: 7 and '7' take the same place."""
-    texts = pa.array([str(node).encode(errors="replace") for node in ids], pa.large_binary())
-    texts = texts.cast(pa.large_string())
+    is_text = pd.api.types.infer_dtype(ids, skipna=False) == "string"
+    try:
+        texts = pa.array(ids if is_text else list(map(str, ids)), pa.large_string())
+    except UnicodeError:  # Half a surrogate pair.
+        texts = pa.array([str(node).encode(errors="replace").decode() for node in ids], pa.large_string())
     keys = {
         "isolated": isolated,
         "digits": pc.if_else(pc.ascii_is_decimal(texts), pc.binary_length(texts), 2**40),
         "text": texts,
-        "is text": np.fromiter((isinstance(node, str) for node in ids), bool, len(ids)),
     }
+    if not is_text:
+        keys["is text"] = np.fromiter((isinstance(node, str) for node in ids), bool, len(ids))
     return pc.sort_indices(pa.table(keys), [(key, "ascending") for key in keys]).to_numpy().astype(np.int64)
 
 

@@ -99,13 +99,24 @@ class Network(Summarised):
             return pd.DataFrame(index=pd.RangeIndex(self.n_nodes))
         return self._attributes.copy(deep=False)
 
-    @property
+    @cached_property
     def records(self) -> EdgeRecords:
         """The edges as the source gave them, with their direction, repeats and other columns."""
-        if self._records is not None:
-            return self._records
-        columns = pd.DataFrame(index=pd.RangeIndex(self.n_edges))
-        return EdgeRecords(self.sources, self.targets, self.weights, np.zeros(self.n_edges, bool), columns)
+        if (records := self._records) is None:
+            columns = pd.DataFrame(index=pd.RangeIndex(self.n_edges))
+            return EdgeRecords(
+                self.sources, self.targets, self.weights, np.zeros(self.n_edges, bool), columns
+            )
+        # A mirror image or a repeat that adds nothing is left out, so that no other program counts it.
+        if self.report.repeats and not records.columns.shape[1]:
+            if self.report.mirrored:
+                records = records.where(records.sources < records.targets)
+            elif self.weights is None:
+                records = records.where(
+                    ~pd.Index(records.sources.astype(np.int64) << 32 | records.targets).duplicated()
+                )
+        counted = records.weights is None and self.weights is not None
+        return replace(records, weights=np.ones(len(records))) if counted else records
 
     @cached_property
     def name_column(self) -> str | None:

@@ -174,6 +174,7 @@ class Importer(Section, Viewer):
         content = pieces.summary(network) if network and self.state.workspace.built_in is None else Markup()
         if self.set_aside is not None:
             content += pieces.resume(self.set_aside)
+        content = pieces.buttons(content)
         if self.unfolded and draft is not None:
             menus = _columns(draft), _weights(draft), _attributes(draft)
             content += pieces.preview(draft, *menus, PARSING, self.advanced, self._is_open(draft))

@@ -113,7 +113,11 @@ def _by_values(table: Table, sharing: Sharing, named: Pair | None) -> Ends:
         return Ends(pairs, f"Each {shown(names[0])} has one row. {_AS_NODE_TABLE}")
     if not sharing.shared(*ends):
         two_kinds = len(used) == 2 and all(map(sharing.repeats, ends)) and not sharing.numeric[ends[1]]
-        plain = header is None and not others
+        plain = (
+            header is None
+            and not others
+            and (sharing.numeric[ends[0]] or not _has_fractions(sharing, ends[1]))
+        )
         if two_kinds or plain or (len(sharing.rows) < 3 and all(sharing.numeric[at] for at in others)):
             return Ends(pairs)
         hint = "" if sharing.repeats(used[0]) or not header else f" {_AS_NODE_TABLE}"
@@ -124,7 +128,12 @@ def _by_values(table: Table, sharing: Sharing, named: Pair | None) -> Ends:
         return Ends(pairs, f"{both} have values in common, but perhaps by chance.")
     leading = ends == (used[0], used[1]) or not numeric
     usual = leading and not passed and (not others or (header is None and sharing.numeric[others[0]]))
-    if not usual and sharing.overlap(ends) < (0.5 if numeric and passed else 0.2):
+    few = sharing.overlap(ends) < (0.5 if numeric and passed else 0.2) or sharing.shared(*ends) < 2 < len(
+        sharing.rows
+    )
+    # In a log the nodes come again; in a time series of measurements no value does.
+    series = numeric and header and vocabulary.is_time(header[0]) and not any(map(sharing.repeats, ends))
+    if series or (few and not usual):
         return Ends(pairs, f"{both} have few values in common.")
     return Ends(pairs)
 
@@ -144,9 +153,14 @@ def _has_other_part(header: list[str], at: int, sharing: Sharing) -> bool:
 
 def _could_be_ids(sharing: Sharing, ends: Pair) -> bool:
     """Fractions are none, and two nodes alone do not make several rows."""
-    whole = all(matches(sharing.columns[at], r"-?\d*(\.0*)?|\d\.\d{18}e\+\d+").mean() > 0.9 for at in ends)
+    whole = not any(_has_fractions(sharing, at) for at in ends)
     n_nodes = sum(sharing.n_distinct[at] for at in ends) - sharing.shared(*ends)
     return whole and (n_nodes > 2 or len(sharing.rows) < 3 or not sharing.shared(*ends))
+
+
+def _has_fractions(sharing: Sharing, at: int) -> bool:
+    whole = r"-?\d*(\.0*)?|\d\.\d{18}e\+\d+"  # NumPy writes whole numbers with an exponent.
+    return sharing.numeric[at] and matches(sharing.columns[at], whole).mean() <= 0.9
 
 
 def are_times(cells: Cells) -> bool:

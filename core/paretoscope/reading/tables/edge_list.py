@@ -11,12 +11,19 @@ from numpy.typing import NDArray
 from paretoscope.errors import InputError
 from paretoscope.network.import_report import ImportReport
 from paretoscope.reading import vocabulary
-from paretoscope.reading.grid import Cells, Grid, filled, mask, matches
-from paretoscope.reading.numbers import PLAIN, is_number, shown
+from paretoscope.reading.grid import Cells, Grid, filled, matches
+from paretoscope.reading.numbers import PLAIN, shown
 from paretoscope.reading.options import FORMATS, SKIP_BAD_ROWS, WHITESPACE, ParseOptions
 from paretoscope.reading.raw import PREVIEW_ROWS, RawNetwork, ends_are_apart, number_nodes, with_modes
 from paretoscope.reading.tables.columns import Ends, Weights, find_weights, is_log
-from paretoscope.reading.tables.preamble import SAMPLE_ROWS, Table, unguarded, usual_width, wide_row
+from paretoscope.reading.tables.preamble import (
+    SAMPLE_ROWS,
+    Table,
+    unguarded,
+    usual_width,
+    wide_row,
+    without_total,
+)
 from paretoscope.reading.tables.sharing import Pair
 from paretoscope.reading.tables.workbook import UNCALCULATED
 from paretoscope.text import counted
@@ -28,7 +35,7 @@ _CYTOSCAPE_NAME = r"^(?P<source>.+) \([^()]*\) (?P<target>.+)$"
 def read_edge_list(grid: Grid, table: Table, ends: Pair, options: ParseOptions) -> RawNetwork:
     """`table` is the part of `grid` under its titles and comments."""
     konect = konect_header(grid)
-    table = _without_total(table)
+    table = without_total(table)
     bad = _bad_rows(table, ends, options.skip_bad_rows)
     table = replace(table, body=table.body[~bad]) if bad.any() else table
     body, names = table.body, table.names
@@ -104,20 +111,6 @@ def stated_ends(grid: Grid, table: Table, options: ParseOptions) -> Ends | None:
     return Ends([(at, at)], named=True)
 
 
-def _without_total(table: Table) -> Table:
-    """Drop a last row such as `Total,,120`, which has a sum and no second node."""
-    body = table.body
-    if len(body) < 2:
-        return table
-    label, *rest = filter(None, body.row(len(body) - 1))
-    is_total = (
-        vocabulary.is_total(label) and rest and all(map(is_number, rest)) and len(rest) < body.width - 1
-    )
-    if not is_total:
-        return table
-    return Table(table.header, body[:-1], (*table.notes, f"Skipped {body.place(len(body) - 1)} as a total."))
-
-
 def _bad_rows(table: Table, ends: Pair, skip: bool) -> NDArray[np.bool_]:
     """Rows whose cells may have slipped into the wrong columns, or that have an error in place of a node."""
     body, bad, expected = table.body, table.too_wide, len(table.header or ())
@@ -128,7 +121,7 @@ def _bad_rows(table: Table, ends: Pair, skip: bool) -> NDArray[np.bool_]:
             bad[bad] = ~matches(body[bad].column(2), PLAIN)
     if bad.any() and not skip:
         raise InputError(wide_row(body, int(bad.argmax()), expected), [SKIP_BAD_ROWS])
-    if mask(pc.starts_with(body.cells, "#")).any():
+    if pc.any(pc.starts_with(body.cells, "#")).as_py():
         for position in ends:
             failed = matches(column := body.column(position), _SPREADSHEET_ERRORS)
             if failed.any() and not skip:

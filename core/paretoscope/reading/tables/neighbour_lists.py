@@ -19,7 +19,12 @@ from paretoscope.reading.options import FORMATS, ParseOptions
 from paretoscope.reading.raw import RawNetwork, number_nodes
 from paretoscope.reading.tables.columns import maybe_header
 from paretoscope.reading.tables.matrix import matrix_network
-from paretoscope.reading.tables.preamble import first_row_stands_alone, unguarded, without_comments
+from paretoscope.reading.tables.preamble import (
+    SAMPLE_ROWS,
+    first_row_stands_alone,
+    unguarded,
+    without_comments,
+)
 
 METIS_HEADING = re.compile(
     r"(?:%.*\n)*[ \t]*(\d{1,9})[ \t]+(\d{1,9})(?:[ \t]+([01]{1,3})(?:[ \t]+(\d))?)?[ \t]*\n"
@@ -38,6 +43,21 @@ def read_adjacency_list(grid: Grid, options: ParseOptions) -> RawNetwork:
     return _neighbours(body[1:] if header else body, "adjlist", 1)
 
 
+def mark_between_neighbours(body: Grid) -> str | None:
+    """The character at which second cells such as `Bo; Cy` fall apart into nodes of other rows."""
+    if body.width != 2:
+        return None
+    sample = body[: 10 * SAMPLE_ROWS]
+    nodes, cells = set(sample.column(0).to_pylist()), sample.column(1).to_pylist()
+    for mark in ",;|":
+        parts = [
+            part.strip() for cell in cells if mark in cell and cell not in nodes for part in cell.split(mark)
+        ]
+        if len(parts) > max(2, len(cells) / 5) and 4 * sum(part in nodes for part in parts) > len(parts):
+            return mark
+    return None
+
+
 def read_sif(grid: Grid) -> RawNetwork:
     """The kind of interaction stands between a node and its neighbours."""
     body = without_comments(grid)[0]
@@ -52,8 +72,13 @@ def read_sif(grid: Grid) -> RawNetwork:
 
 def _neighbours(body: Grid, format_key: str, first_neighbour: int) -> RawNetwork:
     rows, _, neighbours = body.tails(first_neighbour)
+    if mark := mark_between_neighbours(body):
+        parts = pc.split_pattern(neighbours, mark)
+        rows, neighbours = rows[pc.list_parent_indices(parts)], pc.utf8_trim_whitespace(parts.values)
     present = filled(neighbours)
     rows, own = rows[present], body.column(0)
+    if pc.all(pc.ends_with(own, ":")).as_py():
+        own = pc.utf8_rtrim(own, ":")
     check_limit(len(rows), "rows")
     if not filled(own).all():
         raise InputError(f"In {body.place(int(filled(own).argmin()))}, the first cell names no node.")

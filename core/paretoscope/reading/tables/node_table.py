@@ -16,7 +16,14 @@ from paretoscope.reading.grid import Cells, Grid, filled, matches, text_cells
 from paretoscope.reading.numbers import is_number, shown
 from paretoscope.reading.raw import RawNetwork
 from paretoscope.reading.spellings import lookalike_notes
-from paretoscope.reading.tables.preamble import SAMPLE_ROWS, Table, find_table, unguarded, without_comments
+from paretoscope.reading.tables.preamble import (
+    SAMPLE_ROWS,
+    Table,
+    find_table,
+    unguarded,
+    without_comments,
+    without_total,
+)
 from paretoscope.reading.vocabulary import ID_COLUMNS, choose_column, key
 from paretoscope.text import counted
 
@@ -36,7 +43,7 @@ def typed_cells(cells: Cells, decimal_comma: bool = False) -> pd.Series:
         return pc.replace_substring(values, ",", ".").cast(pa.float64()).to_pandas()
     if _all_match(given, "(?i)true|false"):
         return values.cast(pa.bool_()).to_pandas().astype("boolean")
-    return unguarded(values).to_pandas()
+    return _composed(unguarded(values).to_pandas())
 
 
 def _all_match(cells: Cells, pattern: str) -> bool:
@@ -57,6 +64,8 @@ def _join_grid(raw: RawNetwork, grid: Grid, node_key: str | int | None) -> RawNe
     table = find_table(grid, None, lambda row: _is_header(row, known), lambda row: False)
     if table.header is None and _first_row_is_foreign(table.body, known):
         table = Table(table.body.row(0), table.body[1:])
+    if len(table.body) and table.body.row(len(table.body) - 1)[0] not in known:
+        table = without_total(table)
     table.check_widths()
     names = table.names
     if table.header is None and len(names) == 2:
@@ -73,7 +82,7 @@ def _join_grid(raw: RawNetwork, grid: Grid, node_key: str | int | None) -> RawNe
     notes = [
         note for found in groups if len(found) < len(values) for note in lookalike_notes(found, "values")
     ]
-    return _join(raw, texts, values, usual).noting(*notes)
+    return _join(raw, texts, values, usual).noting(*table.notes, *notes)
 
 
 def _join_frame(raw: RawNetwork, nodes: Any, node_key: str | int | None) -> RawNetwork:
@@ -199,6 +208,9 @@ def _join(
     """Match rows to nodes by one of the columns in `keys`, of which some are the `usual` ones for that."""
     texts = keys.astype("str").apply(_composed)
     known = [_composed(own) for own in ([ids] if ids is not None else _id_columns(raw))]
+    # pandas turns a column of whole numbers into 1.0, 2.0... as soon as it has a gap.
+    if not known[0].str.endswith(".0").any():
+        texts = texts.apply(lambda column: column.str.replace(r"^(\d+)\.0$", r"\1", regex=True))
     ids, column, n_matched = _choose_key(known, texts, usual)
     raw = replace(raw, node_columns=tuple(values))
     named = texts[column].notna() & (texts[column] != "")

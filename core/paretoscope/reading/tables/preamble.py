@@ -17,6 +17,7 @@ from paretoscope.reading.csv_guard import UNGUARD
 from paretoscope.reading.grid import Cells, Grid, filled, mask, matches, text_cells
 from paretoscope.reading.numbers import PLAIN, is_number, shown
 from paretoscope.reading.options import WHITESPACE
+from paretoscope.reading.vocabulary import is_total
 
 PREAMBLE_ROWS = 30
 SAMPLE_ROWS = 200
@@ -153,7 +154,7 @@ def _preamble(
     start, is_header = 0, False
     for position, row in enumerate(rows[: min(PREAMBLE_ROWS, max(len(rows) - 1, 1))]):
         below = rows[position + 1 :]
-        if len(row) > 1 and _recurs(grid, position):
+        if len(row) > 1 and ((len(row) == width and all(map(is_number, row))) or _recurs(grid, position)):
             break
         set_apart = bool(below) and grid.lines[position + 1] > grid.lines[position] + 1
         named = maybe_header(row) and not _same_pattern(row, below)
@@ -210,6 +211,18 @@ def _under_header(grid: Grid, position: int) -> Table:
     if len(body) > 1 and _is_units(body):
         body = body[1:]
     return Table(header, body, _title_notes(grid, position))
+
+
+def without_total(table: Table) -> Table:
+    """Drop a last row such as `Total,,120`, which has sums and gaps."""
+    body = table.body
+    if len(body) < 2:
+        return table
+    label, *rest = filter(None, body.row(len(body) - 1))
+    has_sums = is_total(label) and rest and all(map(is_number, rest)) and len(rest) < body.width - 1
+    if not has_sums:
+        return table
+    return Table(table.header, body[:-1], (*table.notes, f"Skipped {body.place(len(body) - 1)} as a total."))
 
 
 def _is_row_names(column: Cells, delimiter: str | None) -> bool:

@@ -12,13 +12,13 @@ import numpy as np
 from paretoscope.errors import InputError, Options, Reading
 from paretoscope.reading.grid import Grid
 from paretoscope.reading.numbers import is_number, shown
-from paretoscope.reading.options import ParseOptions
+from paretoscope.reading.options import WHITESPACE, ParseOptions
 from paretoscope.reading.raw import PREVIEW_ROWS, RawNetwork
 from paretoscope.reading.spellings import reconcile
 from paretoscope.reading.tables.columns import Ends, find_ends, maybe_header, surely_header
 from paretoscope.reading.tables.edge_list import konect_header, read_edge_list, stated_ends
 from paretoscope.reading.tables.matrix import find_layout, read_matrix
-from paretoscope.reading.tables.neighbour_lists import read_adjacency_list
+from paretoscope.reading.tables.neighbour_lists import mark_between_neighbours, read_adjacency_list
 from paretoscope.reading.tables.preamble import (
     Table,
     find_table,
@@ -72,6 +72,12 @@ def _read(grid: Grid, options: ParseOptions) -> RawNetwork:
         )
     ends = stated_ends(grid, table, options) or find_ends(table, options)
     attempt = partial(_attempt, grid, options)
+    if open_shape and mark_between_neighbours(table.body):
+        choices = (
+            Reading(_SHAPES["adjlist"], {"format": "adjlist"}),
+            Reading("Each cell is one node", {"format": "edges"}),
+        )
+        raise question("Some cells seem to list several nodes.", choices, attempt)
     if open_shape and not ends.named:
         doubt = "These numbers could be a matrix or a list." if layout else ends.doubt or _uneven(table)
         if doubt:
@@ -140,7 +146,7 @@ def possible_readings(table: Table, ends: Ends, first: bool = False) -> list[Rea
     cells = [cell for row in table.body.head(50) for cell in row[1:] if cell]
     if first or sum(cell in ("0", "1") for cell in cells) > len(cells) / 2:
         return [*shapes[1:], shapes[0], *edges]
-    matrices = shapes[1:] if "0" in cells else []
+    matrices = shapes[1:] if "0" in cells or abs(table.body.width - len(table.body)) <= 1 else []
     lists = ends.has_more_nodes or len(np.unique(table.body.widths)) > 2
     return [shapes[0], *edges, *matrices] if lists else [*edges, *matrices, shapes[0]]
 
@@ -148,7 +154,14 @@ def possible_readings(table: Table, ends: Ends, first: bool = False) -> list[Rea
 def _uneven(table: Table) -> str:
     """Without a header, rows of many lengths are more likely lists of neighbours than edges."""
     widths = table.body.widths
-    if table.header is None and np.count_nonzero(np.bincount(widths)[2:]) > 2:
+    lengths = np.flatnonzero(np.bincount(widths)[2:]) + 2
+    words = (
+        len(lengths) > 1
+        and lengths[0] > 2
+        and table.body.delimiter == WHITESPACE
+        and not is_number(table.body.row(0)[-1])
+    )
+    if table.header is None and (len(lengths) > 2 or words):
         return f"The rows differ in length, as in {table.body.place(int(widths.argmax()))}."
     return ""
 
@@ -170,7 +183,7 @@ def _first_row_doubt(table: Table, raw: RawNetwork) -> str:
         return f"In {body.place(0)}, {row[0]} and {row[1]} may be the numbers of nodes and edges."
     if first_row_stands_alone(body):
         degrees = raw.degrees()
-        if np.mean(degrees[raw.sources[1:]] + degrees[raw.targets[1:]] == 2) < 0.25:
+        if np.mean(degrees[raw.sources[1:]] + degrees[raw.targets[1:]] == 2) < 0.6:
             return (
                 f"No other row has {shown(row[0])} or {shown(row[-1])}, so {body.place(0)} may be a header."
             )
