@@ -126,8 +126,10 @@ def split_text(text: str, delimiter: str = WHITESPACE, *, quotes: bool = True, f
     cells, offsets = pc.utf8_trim_whitespace(rows.values), rows.offsets.to_numpy()
     numbers: Integers = np.arange(len(lines), dtype=np.int32)
     if quotes and '"' in text:
-        if matches(cells, r'"[^"]*"|[^"]*').all():
-            cells = pc.utf8_trim_whitespace(pc.utf8_trim(cells, '"'))
+        quoted = cells[: offsets[text.count("\n", 0, text.rfind('"')) + 1]]  # Often the header alone.
+        if matches(quoted, r'"[^"]*"|[^"]*').all():
+            bare = pc.utf8_trim_whitespace(pc.utf8_trim(quoted, '"'))
+            cells = pa.concat_arrays([bare, cells[len(quoted) :]])
         else:
             cells, offsets, numbers = _flatten(_quoted_rows(lines, marked, delimiter, first_line))
             marked = marked[numbers]
