@@ -136,7 +136,7 @@ class Exploration:
     def _open_page(self) -> None:
         """Jupyter loads a frame again whenever its cell moves, so a page takes up where the last left off."""
         own, now = self._own, self._on_screen
-        if now.result is not None and now.network is (own.network if isinstance(own, View) else own):
+        if now.result is not None:
             own = View(now.result, now.selected or now.result.picks["recommended"])
         state = fill_document(own).state
         state.on(lambda: self._hear(state), "workspace", "settings", "result", "selected", "mode")

@@ -1,6 +1,7 @@
 """`explore` from a real JupyterLab, and from a script."""
 
 import json
+import re
 import secrets
 import shutil
 import signal
@@ -17,9 +18,10 @@ from playwright.sync_api import expect
 import paretoscope as ps
 from tests.app.driving import PATIENCE, ROOT, App, Server
 
-SETTINGS = "gc.get_threshold(), sys.getswitchinterval(), logging.root.handlers[:], os.nice(0)"
+SETTINGS = "gc.get_threshold(), sys.getswitchinterval(), logging.root.handlers[:], dict(plt.rcParams)"
 CELLS = {
-    "first": f"import gc, logging, os, sys\nsettings = {SETTINGS}",
+    "first": "import gc, logging, sys, matplotlib.pyplot as plt\n"
+    f"plt.close(plt.figure())\nsettings = {SETTINGS}",
     "last": f"assert settings == ({SETTINGS})\n"
     'print("Max-Min is selected:", explorer.selected.id == result.picks["max-min"].id)',
 }
@@ -56,8 +58,15 @@ def test_the_starter_notebook_runs_and_a_click_comes_back(browser, lab, tmp_path
     page = browser.new_page(viewport={"width": 1500, "height": 5200})  # Jupyter leaves out unseen cells.
     page.set_default_timeout(1000 * PATIENCE)
     expect.set_options(timeout=1000 * PATIENCE)
+    outside = []  # HoloViews asks for a few stylesheets, and does without them.
+    page.route(
+        re.compile(r"^https?://(?!127\.0\.0\.1:)"),
+        lambda route: (outside.append(route.request.frame), route.abort()),
+    )
     page.goto(lab)
-    page.get_by_text("| Idle").or_(page.locator("[data-status=idle]")).first.wait_for(state="attached")
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+    )
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
     outputs = page.locator(".jp-OutputArea")
     expect(outputs.last).to_contain_text("Max-Min is selected: False")
@@ -68,8 +77,13 @@ def test_the_starter_notebook_runs_and_a_click_comes_back(browser, lab, tmp_path
     explorer = page.frame_locator("iframe[title=Paretoscope]")
     explorer.get_by_role("button", name="Max-Min").first.click()
     expect(explorer.locator(".heading.selected h2")).to_contain_text("Max-Min")
+    page.locator("iframe[title=Paretoscope]").evaluate(
+        "frame => frame.after(frame.cloneNode()) || frame.remove()"
+    )
+    expect(explorer.locator(".heading.selected h2")).to_contain_text("Max-Min")
     page.locator(".jp-CodeCell .cm-content").last.press("Control+Enter")
     expect(outputs.last).to_contain_text("Max-Min is selected: True")
+    assert set(outside) <= {page.main_frame}
     page.close()
 
 
