@@ -36,6 +36,8 @@ def readings(source, **options):
         ("Ash,Bo;Cy / Bo,Ash;Di / Cy,Ash / Di,Bo;Cy", "adjlist", (4, 4)),
         (INCIDENCE, "two-mode", (9, 10)),
         (" / ".join(map(" ".join, zip("pqrst", INCIDENCE.split(" / "), strict=True))), "two-mode", (9, 10)),
+        ("6,7,0 / 0,4,1 / 0,0,1 / 2,5,0 / 0,0,4 / 8,0,0 / 9,0,9", "two-mode", (10, 11)),
+        ("1 0 1 / 0 1 1 / 1 1 1 / 0 0 1", "two-mode", (7, 8)),
         ("e1 e2 e3 e4 / " + INCIDENCE, "two-mode", (9, 10)),
         ("user,film,stars / 1,1,5 / 1,2,3 / 2,2,4 / 2,5,4 / 3,1,1 / 3,6,2", "two-mode-edges", (7, 6)),
     ],
@@ -154,6 +156,13 @@ def test_formulas_with_no_stored_value(name):
     with pytest.raises(InputError, match=r"row 2, column 3.*formula with no stored value"):
         load(data)
     assert size(load(data, weight=False)) == (3, 2)
+
+
+def test_a_doubtful_sheet_offers_the_others():
+    data = workbook(
+        Costs=[["Month", "Cost"], ["Jan", 5], ["Feb", 7], ["Mar", 6]], Pairs=[["a", "b"], ["b", "c"]]
+    )
+    assert readings(data)[-1] == {"sheet": "Pairs"}
 
 
 def random_table(shape, rng):

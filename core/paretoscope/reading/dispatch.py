@@ -169,7 +169,15 @@ def _read_parquet(data: bytes, options: ParseOptions) -> RawNetwork:
 def _read_workbook(data: bytes, options: ParseOptions) -> RawNetwork:
     sheets = workbook.read_sheets(data)
     chosen, names = workbook.edge_sheet(sheets, options.sheet), tuple(sheets)
-    raw = replace(read_table(sheets.pop(chosen), options), sheets=names)
+    try:
+        raw = replace(read_table(sheets.pop(chosen), options), sheets=names)
+    except InputError as error:
+        if options.sheet is None:
+            others = [name for name in sheets if name != workbook.sheet_named(sheets, workbook.NODE_SHEETS)]
+            error.readings += tuple(
+                Reading(f"Read the sheet {shown(name)}", {"sheet": name}) for name in others[:8]
+            )
+        raise
     raw = replace(raw, report=replace(raw.report, format=f"{raw.report.format} in the sheet {shown(chosen)}"))
     if node_sheet := workbook.sheet_named(sheets, workbook.NODE_SHEETS):
         raw = replace(raw, own_nodes=(f"The sheet {shown(node_sheet)}", sheets.pop(node_sheet)))

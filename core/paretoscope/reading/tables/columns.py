@@ -152,7 +152,9 @@ def _has_other_part(header: list[str], at: int, sharing: Sharing) -> bool:
 
 
 def _could_be_ids(sharing: Sharing, ends: Pair) -> bool:
-    """Fractions are none, and two nodes alone do not make several rows."""
+    """Fractions are none, nor are the many zeros of a matrix; two nodes alone do not make several rows."""
+    if len(sharing.rows) > 4 and all(matches(sharing.columns[at], "0").mean() > 0.3 for at in ends):
+        return False
     whole = not any(_has_fractions(sharing, at) for at in ends)
     n_nodes = sum(sharing.n_distinct[at] for at in ends) - sharing.shared(*ends)
     return whole and (n_nodes > 2 or len(sharing.rows) < 3 or not sharing.shared(*ends))

@@ -39,6 +39,8 @@ def read_edge_list(grid: Grid, table: Table, ends: Pair, options: ParseOptions) 
     bad = _bad_rows(table, ends, options.skip_bad_rows)
     table = replace(table, body=table.body[~bad]) if bad.any() else table
     body, names = table.body, table.names
+    if max(ends) >= len(names):
+        raise InputError("No usable edges: only the bad rows reach those columns.")
     sources, targets = _end_cells(body, ends)
     numbered_apart = "bip" in konect or (
         options.format == "two-mode-edges"

@@ -193,7 +193,7 @@ def _two_mode_layout(grid: Grid, options: ParseOptions) -> _Layout | None:
         return None
     top, header = grid.row(0), options.header
     if header is None:
-        counts = len(top) > 2 and is_running_number(text_cells(top[1:]))
+        counts = len(top) > 2 and is_running_number(text_cells(top if is_number(top[0]) else top[1:]))
         header = counts or not all(map(_is_value, top[1:]))
     body = grid[1:] if header else grid
     side = body.column(0).to_pylist()
