@@ -20,6 +20,22 @@ function patch(parent, wanted, ahead) {
   })
 }
 
+// Everything on the page beside an element and its ancestors, except the messages.
+function* around(element) {
+  for (let node = element; node !== document.body; node = node.parentElement ?? node.parentNode.host) {
+    yield* [...node.parentNode.children].filter((other) => other !== node && !other.matches("[data-slot=message], .banner"))
+  }
+}
+
+// Lets the card of this button fill the window, or puts it back. What it hides is out of the keyboard's reach.
+function fill(button, filling) {
+  const card = button.closest(".card")
+  card.classList.toggle("filling", filling)
+  button.ariaPressed = filling
+  for (const other of around(card)) other.inert = filling
+  button.focus()
+}
+
 export function render({ model, el, view }) {
   const root = el.getRootNode()
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, window.paretoscopeStyle]
@@ -74,6 +90,8 @@ export function render({ model, el, view }) {
     if (focused) el.querySelector(`[data-key="${CSS.escape(focused)}"]`)?.focus()
   }
   el.addEventListener("click", ({ target, detail }) => {
+    const filler = target.closest("[data-fill]")
+    if (filler) fill(filler, filler.ariaPressed !== "true")
     const { action, once } = target.closest("[data-action]")?.dataset ?? {}
     if (action && (once === undefined || detail < 2)) send(action.split(":"))
   })
@@ -104,9 +122,17 @@ export function render({ model, el, view }) {
       button.click()
     }
   }
+  const leave = (event) => {
+    const filler = event.code === "Escape" && el.querySelector(".filling > [data-fill]")
+    if (!filler) return
+    event.stopPropagation()
+    fill(filler, false)
+  }
   window.addEventListener("keydown", shortcut)
+  window.addEventListener("keydown", leave, { capture: true })
   model.on("remove", () => {
     window.removeEventListener("keydown", shortcut)
+    window.removeEventListener("keydown", leave, { capture: true })
     sizes.disconnect()
   })
   model.on(["html", "heard"], draw)

@@ -62,10 +62,10 @@ def test_from_a_file_to_a_chosen_point(app, tmp_path):
     app.until(lambda: app.data("Pareto front: points")["x"] == [each.values[0] for each in result.front])
     app.click("Pareto front", *point.values)
     app.until(lambda: app.data("Selected partition: nodes")["colour"] == colours_of(point, result))
-    assert app.data("Max-Min choice: nodes")["colour"] == colours_of(choice, result)
+    assert app.data("Compared partition: nodes")["colour"] == colours_of(choice, result)
     differ = differing_nodes(point.labels, choice.labels).sum()
     expect(page.locator(".heading.choice")).to_contain_text(f"{differ} node")
-    assert len(app.data("Max-Min choice: rings")["x"]) == differ > 0
+    assert len(app.data("Compared partition: rings")["x"]) == differ > 0
     scores = [f"{ps.score(path, each.partition)['modularity']:.3f}" for each in (point, choice)]
     expect(page.locator(".side-by-side tr", has_text="Modularity").locator("td")).to_have_text(scores)
 
@@ -119,12 +119,12 @@ def test_a_large_network_is_drawn_again_on_zoom(app):
     app.until(lambda: len(app.data("Selected partition: nodes")["x"]) == LIVE_NODES)
     width = "name => Bokeh.documents[0].get_model_by_name(name).data.dw[0]"
     whole = page.evaluate(width, "Selected partition: edges")
-    assert page.evaluate(width, "Max-Min choice: node image") == whole
-    page.mouse.move(*app.locate("Max-Min choice", 0, 0))
+    assert page.evaluate(width, "Compared partition: node image") == whole
+    page.mouse.move(*app.locate("Compared partition", 0, 0))
     for _ in range(6):
         page.mouse.wheel(0, -200)
     app.until(lambda: page.evaluate(width, "Selected partition: edges") < whole / 2)
-    app.until(lambda: page.evaluate(width, "Max-Min choice: node image") is None)
+    app.until(lambda: page.evaluate(width, "Compared partition: node image") is None)
     assert 0 < len(app.data("Selected partition: nodes")["x"]) < LIVE_NODES
 
 

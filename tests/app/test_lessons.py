@@ -315,7 +315,7 @@ def test_a_bare_link_starts_its_lesson(app):
 def test_a_tab_can_come_back_with_another_network(app):
     page = app.open().page
     page.keyboard.press("End")
-    app.until(lambda: len(app.data("Max-Min choice: numbers")["x"]) > 15)
+    app.until(lambda: len(app.data("Compared partition: numbers")["x"]) > 15)
     app.tab("Lessons")
     page.get_by_role("button", name="Why the pair matters").click()
     page.locator(".lesson-points:not(.waiting)").wait_for()
@@ -325,5 +325,5 @@ def test_a_tab_can_come_back_with_another_network(app):
     page.get_by_label("Why the pair matters").click()
     app.until(lambda: app.width("Lesson network") == narrow)
     app.tab("Explore")
-    app.until(lambda: len(app.data("Max-Min choice: nodes")["x"]) == 34)
+    app.until(lambda: len(app.data("Compared partition: nodes")["x"]) == 34)
     expect(page.locator(".side-by-side")).to_contain_text("club")

@@ -31,10 +31,12 @@ def test_the_heatmap_and_the_plots_are_reached_by_keyboard(app):
         name, is_outlined = page.evaluate(FOCUS)
         assert is_outlined or name is None, name
         reached[name] = is_outlined
-        if name == "Max-Min choice":
+        if name == "Compared partition":
             break
-    assert {"Random partitions", "Pareto front", "Selected partition", "Max-Min choice"} <= reached.keys()
-    span = "(({start, end}) => end - start)(Bokeh.documents[0].get_model_by_name('Max-Min choice').x_range)"
+    assert {"Random partitions", "Pareto front", "Selected partition", "Compared partition"} <= reached.keys()
+    span = (
+        "(({start, end}) => end - start)(Bokeh.documents[0].get_model_by_name('Compared partition').x_range)"
+    )
     before = page.evaluate(span)
     page.keyboard.press("+")
     assert page.evaluate(span) < before

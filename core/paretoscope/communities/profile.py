@@ -1,5 +1,6 @@
 """Figures, hubs, bridges and attributes for each community."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from paretoscope.arrays import Floats, Integers, Labels
+from paretoscope.communities.naming import GivenName, Names, is_bare_number
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
 from paretoscope.partitions.agreement import overlaps
@@ -20,6 +22,8 @@ from paretoscope.search.solution import make_solution
 
 LEADERS = 3
 """How many hubs, and how many bridges, are named for a community."""
+MATCHING_SHARE = 2 / 3
+"""A community is named after a value that this share of its nodes have, if it holds most that have it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +107,29 @@ class Profile:
         best = leaders(communities, counts * (found > 0), len(self.sizes), 1)[:, 0]
         return np.where(best < 0, -1, found[best] - 1), np.where(best < 0, np.nan, counts[best] / self.sizes)
 
+    def names(self, attribute: str | None = None) -> Names:
+        """After the value that a community matches, by default of the likeliest known groups, or its hub."""
+        network, hubs = self.network, self.hubs[:, 0].copy()
+        lone = np.flatnonzero(self.sizes[self.labels] == 1)
+        hubs[self.labels[lone]] = lone
+        texts = [
+            "" if hub < 0 or is_bare_number(network.given_names[hub]) else network.names[hub]
+            for hub in hubs.tolist()
+        ]
+        if attribute not in network.attributes:
+            attribute = next(iter(network.known_groups), None)
+        if attribute is not None:
+            codes, values = attribute_codes(network, attribute)
+            commonest, shares = self.commonest(codes)
+            totals = np.bincount(codes[: len(self.labels)] + 1)[commonest + 1]
+            matching = (shares >= MATCHING_SHARE) & (2 * np.rint(shares * self.sizes) > totals)
+            for community in np.flatnonzero(matching & (self.sizes > 1)):
+                value = values[commonest[community]]
+                text = f"{value:.12g}" if isinstance(value, float) else str(value)
+                is_code = len(text) < 3 or is_bare_number(text) or isinstance(value, bool)
+                texts[community], hubs[community] = f"{attribute} {text}" if is_code else text, -1
+        return Names(texts, hubs)
+
     def figures(self, attribute: str | None) -> pd.DataFrame:
         """A row for each community, with its first hub and bridge as positions."""
         columns = {
@@ -120,10 +147,11 @@ class Profile:
             columns["dominant"], columns["share"] = self.dominant(attribute)
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
-    def table(self, attribute: str | None = None) -> pd.DataFrame:
+    def table(self, attribute: str | None = None, given: Sequence[GivenName] = ()) -> pd.DataFrame:
         """The figures with nodes named. `attribute` defaults to the likeliest known groups, if any."""
         attribute = attribute or next(iter(self.network.known_groups), None)
         table = self.figures(attribute).assign(hub=self._named(self.hubs), bridge=self._named(self.bridges))
+        table["name"] = self.names(attribute).with_given(given, self.labels).texts
         names = {"hub": "hubs", "bridge": "bridges", "share": "share_with_dominant"}
         return table.rename(columns=names | {"dominant": f"dominant_{attribute}"})
 

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
+from paretoscope.communities.naming import Names
 from paretoscope.drawing.styles import MUTED, blend
 from paretoscope.partitions.agreement import best_rows, overlaps
 from paretoscope.result import Result
+from paretoscope.text import shortened
 
 # Seven after Okabe and Ito. Each later one is the farthest from all before it, in normal vision and in
 # simulated protanopia, deuteranopia and tritanopia, among colours that show on both white and near-black.
@@ -45,9 +47,13 @@ class Colouring:
     """For each community, a place in `PALETTE`."""
     greyed: NDArray[np.bool_] | None = None
     """For each community, whether it is unsupported. None if none is known to be."""
+    names: Names | None = None
 
     def with_support(self, supported: NDArray[np.bool_] | None) -> "Colouring":
         return self if supported is None or supported.all() else replace(self, greyed=~supported)
+
+    def with_names(self, names: Names) -> "Colouring":
+        return replace(self, names=names)
 
     def is_greyed(self, community: int) -> bool:
         return self.greyed is not None and bool(self.greyed[community])
@@ -56,8 +62,16 @@ class Colouring:
         """As it is written on a drawing, where colour alone must not carry the doubt."""
         return f"{community}?" if self.is_greyed(community) else str(community)
 
+    def caption(self, community: int, longest: int = 60) -> str:
+        """The number, and the name if it has one."""
+        return " · ".join(filter(None, [self.number(community), shortened(self._text(community), longest)]))
+
     def name(self, community: int) -> str:
-        return f"Community {community}" + (f" ({UNSUPPORTED})" if self.is_greyed(community) else "")
+        named = ": ".join(filter(None, [f"Community {community}", self._text(community)]))
+        return named + (f" ({UNSUPPORTED})" if self.is_greyed(community) else "")
+
+    def _text(self, community: int) -> str:
+        return "" if self.names is None else self.names.texts[community]
 
     @property
     def shades(self) -> Integers:

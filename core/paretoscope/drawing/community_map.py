@@ -6,26 +6,29 @@ import numpy as np
 
 from paretoscope.communities.bubbles import BubbleMap
 from paretoscope.drawing.colours import Colouring
-from paretoscope.drawing.elements import Plot, overlay
+from paretoscope.drawing.elements import Key, Plot, overlay
 from paretoscope.drawing.frame import Columns, Frame, Size, segments, xy
+from paretoscope.drawing.lettering import text_width
 from paretoscope.drawing.network import with_key
 
 
 def community_map_plot(
     bubbles: BubbleMap,
     colours: Sequence[str],
-    hubs: Sequence[str] = (),
+    names: Sequence[str] = (),
     focus: int | None = None,
     frame: Frame | None = None,
     colouring: Colouring | None = None,
+    title: str = "",
+    key: Key = (),
 ) -> Plot:
-    """`hubs` are names to write after the numbers, and all but the community in `focus` fade.
+    """`names` are written after the numbers, and all but the community in `focus` fade.
 
     `colouring` tells which communities are unsupported, if the `colours` are its own.
     """
     frame = frame or map_frame(bubbles, (576, 480))
-    names = {"bubble names": bubble_names(bubbles, hubs, frame, colouring)}
-    return overlay(map_layers(bubbles, colours, focus) | names, frame, with_key("", colouring))
+    words = {"bubble names": bubble_names(bubbles, names, frame, colouring)}
+    return overlay(map_layers(bubbles, colours, focus) | words, frame, with_key(title, colouring), key=key)
 
 
 def map_frame(bubbles: BubbleMap, size: Size) -> Frame:
@@ -49,16 +52,16 @@ def map_layers(bubbles: BubbleMap, colours: Sequence[str], focus: int | None) ->
 
 
 def bubble_names(
-    bubbles: BubbleMap, hubs: Sequence[str], frame: Frame, colouring: Colouring | None
+    bubbles: BubbleMap, names: Sequence[str], frame: Frame, colouring: Colouring | None
 ) -> Columns:
-    """Numbers and hubs, as far as the bubbles have room for them at this zoom."""
+    """Numbers and names, as far as the bubbles have room for them at this zoom."""
     room = bubbles.radii * frame.scale[0]
     digits = np.log10(np.arange(len(room)) + 0.5).astype(int) + 1
     shown = np.flatnonzero(room > 5 + 3.5 * digits)
     written = str if colouring is None else colouring.number
     texts = [
-        f"{written(number)} {hub}"
-        if hubs and (hub := hubs[number]) and 3.6 * len(hub) + 12 < room[number]
+        f"{written(number)} · {name}"
+        if names and (name := names[number]) and text_width(name) / 2 + 16 < room[number]
         else written(number)
         for number in shown.tolist()
     ]

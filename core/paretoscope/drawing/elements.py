@@ -11,6 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from paretoscope.drawing.frame import Columns, Frame, Layers, segments
+from paretoscope.drawing.lettering import text_width
 from paretoscope.drawing.styles import COORDINATES, INK, MUTED, PAPER, STYLES, ByRow, Style, blend
 
 Plot = Any
@@ -71,8 +72,12 @@ def overlay(
     if frame.axes is None:
         shared |= {"xaxis": None, "yaxis": None}
     texts = dict(zip(("xlabel", "ylabel"), frame.axes or (), strict=False)) | {"title": _unformatted(title)}
-    under_axis = 0.5, -_UNDER_AXIS / height
-    below = {"loc": "upper center", "bbox_to_anchor": under_axis, "ncols": 3, "markerscale": 0.65}
+    under_axis = 0.5, -_UNDER_AXIS / height if frame.axes else 0
+    widest = max((text_width(name) for name, _ in key), default=0)
+    columns = int(np.clip(width // (widest + 44), 1, 4)) if key and not frame.axes else 3
+    below = {"loc": "upper center", "bbox_to_anchor": under_axis, "ncols": columns, "markerscale": 0.65}
+    if not frame.axes:
+        below |= {"markerscale": 1, "handletextpad": 0.1, "columnspacing": 1}
     beside = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
     styles = {name: name if isinstance(name, Style) else STYLES[name] for name in layers}
     filled = [name for name, style in styles.items() if len(layers[name][style.columns[0]])]
@@ -177,7 +182,8 @@ def _paint_artist(style: Style, data: Columns, scale: float, plot: Any, element:
         for text, colour, align, ground, outline in rows:
             paint(text, color=colour, horizontalalignment=align, size=size, weight=weight)
             if ground:
-                box = {"boxstyle": "round,pad=0.35", "fc": ground, "ec": outline or "none", "lw": 0.6}
+                pad = 0.08 * style.padding[0]
+                box = {"boxstyle": f"round,pad={pad}", "fc": ground, "ec": outline or "none", "lw": 0.6}
                 text.set_bbox(box | {"alpha": style.alpha})
         return
     colours = "none" if style.colour is None else to_rgba_array(of(style.colour), of(style.alpha))

@@ -1,27 +1,31 @@
-"""The network, with its nodes coloured and its communities numbered."""
+"""The network, with its nodes coloured and named, and its communities tagged."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.drawing.colours import SAFE_COLOURS, UNSUPPORTED_KEY, Colouring, differing_nodes
-from paretoscope.drawing.elements import Plot, overlay, side_by_side
-from paretoscope.drawing.frame import Columns, Frame, Layers, from_rows, segments, xy
-from paretoscope.drawing.styles import ALPHA, STYLES, ink_on
+from paretoscope.drawing.colours import UNSUPPORTED_KEY, Colouring, differing_nodes
+from paretoscope.drawing.elements import Key, Plot, overlay, side_by_side
+from paretoscope.drawing.frame import Columns, Frame, Layers, segments, xy
+from paretoscope.drawing.lettering import LONGEST_TEXT, Lettering
+from paretoscope.drawing.styles import ALPHA, STYLES
 from paretoscope.network.network import Network
-from paretoscope.text import counted
+from paretoscope.text import counted, shortened
 
 MOST_EDGES = 150_000
 """More edges than this in view make an even haze, so a sample of them looks the same."""
 RINGED_NODES, FEW_RINGS = 300, 40
 MODE_MARKERS = np.array(["circle", "square"], object)
 """For the first and the second kind of node."""
+MEASURED_NODES = 5_000
 FAINT = 0.16
-MOST_NUMBERS = 40
-LONGEST_CAPTION = 24
+MOST_KEYED = 16
+THINNEST, THICKEST = 0.6, 4.5
+"""The lightest and the heaviest edge, in pixels."""
 _FINER = 0.85
 """Paper resolves smaller nodes than a screen does."""
 
@@ -35,6 +39,8 @@ class NodeColours:
     captions: Sequence[str] | None = None
     """For each community, a name in place of its number."""
     ringed: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    scale: Key = ()
+    """Some amounts with their colours, if that is what the colours show."""
 
     def faded(self, opacity: Floats) -> "NodeColours":
         """`opacity` may omit the isolated nodes."""
@@ -53,7 +59,7 @@ def network_plot(
     """The part of the network that is in the frame, by default all."""
     if isinstance(colours, Colouring):
         colours = NodeColours(colours.rgba(network.n_nodes), colours)
-    frame = frame or _whole(positions, 576)
+    frame = frame or _whole(positions, 660)
     sizes, in_view = node_sizes(network, positions, frame), frame.holds(positions)
     nodes, shown = np.flatnonzero(in_view), edges_in_view(in_view, network.sources, network.targets)
     rgba, ringed = colours.rgba[nodes], colours.ringed
@@ -63,16 +69,45 @@ def network_plot(
     )
     looks = xy(positions[nodes], size=_FINER * sizes[nodes], colour=np.array(hexes), alpha=(rgba & 255) / 255)
     modes = network.second_mode[nodes]
+    lines = edge_lines(network, positions, shown)
+    lettering = Lettering(network, positions, sizes, nodes, frame)
+    words = lettering.layers(colours.rgba, colours.colouring, colours.captions)
     layers: Layers = {
-        replace(STYLES["edges"], width=0.7): edge_lines(network, positions, shown),
+        "edges": lines | {"width": 0.7 * lines["width"]},
         **{
             replace(dots, marker=marker): {name: values[modes == mode] for name, values in looks.items()}
             for mode, marker in enumerate(MODE_MARKERS)
         },
         "rings": rings(positions[ringed], sizes[ringed]),
-        replace(STYLES["numbers"], size=9): numbers(colours, positions, nodes, sizes, frame),
+        # The paper's font is wider than the page's.
+        replace(STYLES["node names"], size=9.5): words["node names"],
+        replace(STYLES["numbers"], size=9): words["numbers"],
     }
-    return overlay(layers, frame, with_key(title, colours.colouring))
+    key = colours.scale if colours.colouring is None else colour_key(colours.colouring, colours.captions)
+    return overlay(layers, frame, with_key(title, colours.colouring), key=key)
+
+
+def colour_key(colouring: Colouring, captions: Sequence[str] | None = None) -> Key:
+    """The largest communities with their sizes, and how many more there are."""
+    hexes = colouring.of_communities
+    sizes = np.bincount(colouring.labels[colouring.labels >= 0], minlength=len(hexes))
+    listed = np.argsort(-sizes, kind="stable")[: MOST_KEYED - (len(sizes) > MOST_KEYED)].tolist()
+    texts = [
+        shortened(captions[each], 2 * LONGEST_TEXT) if captions else colouring.caption(each)
+        for each in listed
+    ]
+    key = [
+        (f"{text} ({counted(int(sizes[each]), 'node')})", hexes[each])
+        for each, text in zip(listed, texts, strict=True)
+    ]
+    rest = len(sizes) - len(listed)
+    return [*key, (f"and {rest:,} smaller", "#ffffff00")] if rest else key
+
+
+def network_title(network: Network, n_communities: int, picks: Sequence[str]) -> str:
+    """`picks` are the partition's names, if it has any."""
+    title = f"{shortened(network.name, 60)}: {counted(n_communities, 'community', 'communities')}"
+    return f"{title} ({picks[0]})" if picks else title
 
 
 def with_key(title: str, colouring: Colouring | None) -> str:
@@ -96,7 +131,7 @@ def comparison_plot(network: Network, positions: Floats, pair: Sequence[tuple[st
         network_plot(network, positions, colours, frame, title)
         for colours, (title, _) in zip((left, right), pair, strict=True)
     ]
-    return side_by_side(plots, f"{how}: {counted(int(differ.sum()), 'node')}")
+    return side_by_side(plots, f"{shortened(network.name, 60)}. {how}: {counted(int(differ.sum()), 'node')}")
 
 
 def is_ringed(network: Network, n_marked: int) -> bool:
@@ -109,6 +144,9 @@ def node_sizes(network: Network, positions: Floats, frame: Frame) -> Floats:
     degrees = degrees_of(network)
     # The layout keeps nodes about this far apart.
     spacing = 0.46 * frame.scale[0] * max(np.ptp(positions, axis=0).max(), 1) / np.sqrt(network.n_nodes)
+    if 2 < network.n_nodes <= MEASURED_NODES:  # A map has crowds and deserts.
+        gaps = KDTree(positions).query(positions, [2])[0]
+        spacing = np.clip(1.2 * frame.scale[0] * np.median(gaps), spacing / 2.5, spacing)
     return np.clip(spacing, 1, 13) * np.clip((degrees / degrees.mean()) ** 0.25, 0.7, 1.6)
 
 
@@ -125,57 +163,27 @@ def edges_in_view(
 
 
 def edge_lines(network: Network, positions: Floats, edges: Integers) -> Columns:
-    """The more there are and the lighter they weigh, the fainter."""
+    """The more there are and the lighter they weigh, the fainter. Width goes with the root of the weight."""
     count = max(len(edges), 1)
     alphas = np.full(len(edges), np.clip(min(2.6 / count**0.33, 12 / count**0.5), 0.04, 0.7))
-    if network.weights is not None:
-        alphas = np.clip(alphas * np.sqrt(network.weights[edges] / network.weights.mean()), alphas / 2.5, 0.9)
-    return segments(positions[network.sources[edges]], positions[network.targets[edges]], alpha=alphas)
+    widths = np.ones(len(edges))
+    if (
+        network.weights is not None
+        and (ends := np.sqrt([network.weights.min(), network.weights.max()])).std()
+    ):
+        widths = np.interp(np.sqrt(network.weights[edges]), ends, (THINNEST, THICKEST))
+        alphas = np.clip(
+            alphas * np.sqrt(network.weights[edges] / network.weights.mean()),
+            alphas / 1.3,
+            np.minimum(2.5 * alphas, 0.7),
+        )
+    return segments(
+        positions[network.sources[edges]], positions[network.targets[edges]], alpha=alphas, width=widths
+    )
 
 
 def rings(points: Floats, sizes: Floats) -> Columns:
     return xy(points, size=np.maximum(sizes, 3) + 1.5)
-
-
-def numbers(
-    colours: NodeColours,
-    positions: Floats,
-    nodes: Integers,
-    sizes: Floats,
-    frame: Frame,
-    crowd: float = np.inf,
-) -> Columns:
-    """Labels for the largest communities among these nodes, unless there are more than a `crowd` of them.
-
-    Each is on a central node and clear of the rest. They tell communities apart without their colours.
-    """
-    names = "x", "y", "text", "colour", "ink"
-    if (colouring := colours.colouring) is None:
-        return from_rows(names, [])
-    nodes = nodes[nodes < len(colouring.labels)]
-    nodes = nodes[colouring.labels[nodes] >= 0]
-    if (greyed := colouring.greyed) is not None and SAFE_COLOURS < greyed.sum() < len(greyed):
-        nodes = nodes[~greyed[colouring.labels[nodes]]]  # So many would bury the supported ones.
-    present, labels, counts = np.unique(colouring.labels[nodes], return_inverse=True, return_counts=True)
-    if not 0 < len(present) <= crowd:
-        return from_rows(names, [])
-    points, scale = positions[nodes], frame.scale[0]
-    middles = np.column_stack([np.bincount(labels, each) / counts for each in points.T])
-    remoteness = np.hypot(*(points - middles[labels]).T) * scale - 6 * sizes[nodes]
-    bearers = nodes[np.lexsort((remoteness, labels))[np.cumsum(counts) - counts]]
-    hexes, rows = colouring.of_communities, []
-    taken: list[tuple[float, float, float]] = []
-    if len(present) > SAFE_COLOURS:  # Then lone nodes would crowd out the rest.
-        counts = np.where(counts > 1, counts, 0)
-    most = SAFE_COLOURS if greyed is not None and greyed.all() else MOST_NUMBERS
-    for place in np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]:
-        label, (x, y) = int(present[place]), positions[bearers[place]].tolist()
-        text = colours.captions[label][:LONGEST_CAPTION] if colours.captions else colouring.number(label)
-        half = (3.2 * len(text) + 4) / scale
-        if all(abs(x - a) > half + h or abs(y - b) > 15 / scale for a, b, h in taken):
-            taken.append((x, y, half))
-            rows.append((x, y, text, hexes[label], ink_on(hexes[label])))
-    return from_rows(names, rows)
 
 
 def _whole(positions: Floats, width: int) -> Frame:

@@ -63,6 +63,8 @@ class Style:
     align: str = "center"
     ground: str | None = None
     """The colour of a box behind text, to which `alpha` and `outline` then apply."""
+    padding: tuple[int, int] = (4, 2)
+    """Of that box, across and up."""
     label: str = ""
     """Its name in a legend."""
     meaning: str = ""
@@ -88,7 +90,7 @@ class Style:
             fill = {"fill_color": self.colour, "fill_alpha": self.alpha, "line_color": self.outline}
             return line | marker | fill
         box: dict[str, Any] = {"background_fill_color": self.ground, "background_fill_alpha": self.alpha}
-        box |= {"border_line_color": self.outline, "border_radius": 3, "padding": (4, 2)}
+        box |= {"border_line_color": self.outline, "border_radius": 3, "padding": self.padding}
         return (box if self.ground else {}) | {
             "text_color": self.colour,
             "text_font": {"value": FONT},
@@ -155,9 +157,10 @@ STYLES = {
     "values": Style("text", COLOUR, size=9.5),
     "colour bar": Style("boxes", COLOUR),
     # The network and its map of communities
-    "edges": Style("segments", MUTED, ALPHA),
+    "edges": Style("segments", MUTED, ALPHA, width=WIDTH),
     "nodes": Style("dots", COLOUR, size=SIZE, width=0.8, outline=PAPER),
     "rings": Style("dots", size=SIZE, width=1.3, outline=INK),
+    "node names": Style("text", INK, 0.62, 11, ground=PAPER, padding=(1, 0)),
     "numbers": Style("text", ByRow("ink"), size=11, outline=PAPER, bold=True, ground=COLOUR),
     "links": Style("segments", MUTED, ALPHA, width=WIDTH),
     "backing": Style("discs", PAPER),

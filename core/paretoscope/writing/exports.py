@@ -12,7 +12,7 @@ from paretoscope.drawing.correlations import heatmap_plot, scatter_plot
 from paretoscope.drawing.elements import Plot
 from paretoscope.drawing.front import communities, front_plot, hypervolume_plot
 from paretoscope.drawing.levels import levels_plot
-from paretoscope.drawing.network import comparison_plot, network_plot
+from paretoscope.drawing.network import comparison_plot, network_plot, network_title
 from paretoscope.drawing.paper import IMAGE_SUFFIXES, image_bytes
 from paretoscope.errors import InputError
 from paretoscope.network.network import Network
@@ -70,10 +70,14 @@ def _table(
     )
 
 
+def _network(view: View) -> Plot:
+    title = network_title(view.network, view.selected.n_communities, view.names_of(view.selected))
+    return network_plot(view.network, view.positions, view.drawn_colouring(view.selected), title=title)
+
+
 def _comparison(view: View) -> Plot:
-    choice = view.result.max_min_at(view.snapshot).solution
-    selected = next(iter(view.names_of(view.selected)), "Selected")
-    pair = (selected, view.selected), (PICKS["max-min"], choice)
+    other = view.compared or (PICKS["max-min"], view.result.max_min_at(view.snapshot).solution)
+    pair = (next(iter(view.names_of(view.selected)), "Selected"), view.selected), other
     titled = [(f"{name}: {communities(each)}", view.drawn_colouring(each)) for name, each in pair]
     return comparison_plot(view.network, view.positions, titled)
 
@@ -88,7 +92,7 @@ def _scatter(view: View) -> Plot:
 
 
 PLOTS: dict[str, Callable[[View], Plot]] = {
-    "network": lambda view: network_plot(view.network, view.positions, view.drawn_colouring(view.selected)),
+    "network": _network,
     "comparison": _comparison,
     "front": lambda view: front_plot(view.result, view.snapshot, view.selected),
     "levels": lambda view: levels_plot(view.result, view.selected),
@@ -131,7 +135,7 @@ EXPORTS = {
     "correlations": _table("Correlation matrix", frames.correlation_table, "Correlations"),
     "edges": _table("Edges", lambda view: frames.edge_table(view.network), "Edges", _check_edges),
     "network-plot": _plot("Network", "network"),
-    "comparison-plot": _plot("Network beside Max-Min", "comparison"),
+    "comparison-plot": _plot("Two partitions side by side", "comparison"),
     "front-plot": _plot("Pareto front", "front"),
     "levels-plot": _plot("Stability of the levels", "levels"),
     "hypervolume-plot": _plot("Hypervolume", "hypervolume"),

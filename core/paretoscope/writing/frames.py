@@ -21,6 +21,9 @@ def findings(view: View, drawn: bool = True) -> pd.DataFrame:
     table = pd.DataFrame({"community": network.with_isolated(view.selected.labels)})
     isolated = np.ones(network.n_nodes - network.n_linked)
     table["confidence"] = np.concatenate([view.confidence, isolated]).round(6)
+    if view.given_names:
+        texts = pd.Series(view.community_names(view.selected).texts, dtype="str")
+        table["community_name"] = table["community"].map(texts).fillna("")
     if drawn:
         table[["x", "y"]] = (view.positions * DRAWING_UNITS).round(3)
         table["color"] = view.colouring(view.selected).of_nodes(network.n_nodes)
@@ -136,7 +139,9 @@ def level_table(view: View) -> pd.DataFrame:
 def communities_table(view: View) -> pd.DataFrame:
     """A row for each community of the selected partition, with its commonest known group."""
     supported = view.result.verdict.supports(view.selected)
-    return Profile(view.network, view.selected.labels, view.confidence, supported).table(view.attribute)
+    return Profile(view.network, view.selected.labels, view.confidence, supported).table(
+        view.attribute, view.given_names
+    )
 
 
 def correlation_table(view: View) -> pd.DataFrame:

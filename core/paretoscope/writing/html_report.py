@@ -9,6 +9,7 @@ import numpy as np
 from markupsafe import Markup
 from numpy.typing import NDArray
 
+from paretoscope.communities.naming import bearers
 from paretoscope.drawing.colours import NO_COMMUNITY, PALETTE, SHADES, UNSUPPORTED
 from paretoscope.drawing.front import axis_labels, distance_line, is_curve, null_lines, points_of
 from paretoscope.drawing.levels import named_levels
@@ -99,7 +100,10 @@ def _data(view: View) -> dict[str, object]:
             "names": view.names_of(solution),
             "level": numbers.get(solution.id),
             "labels": _packed(solution.labels),
-            "slots": _packed(view.drawn_colouring(solution).shades),
+            "slots": _packed(view.greyed_colouring(solution).shades),
+            "given": {
+                community: name.text for community, name in bearers(view.given_names, solution.labels).items()
+            },
         }
 
     edges = edges_in_view(np.ones(network.n_nodes, bool), network.sources, network.targets, DRAWN_EDGES)

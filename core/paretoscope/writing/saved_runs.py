@@ -18,6 +18,7 @@ from paretoscope.choosing.levels import Level
 from paretoscope.choosing.picks import max_min
 from paretoscope.choosing.recommendation import Recommendation
 from paretoscope.choosing.verdict import Evidence, Finding, Verdict
+from paretoscope.communities.naming import GivenName
 from paretoscope.errors import InputError
 from paretoscope.network.build import build_network
 from paretoscope.network.import_report import ImportReport
@@ -80,6 +81,7 @@ def run_bytes(view: View) -> bytes:
         "correlations": {"keys": list(correlations.matrix), "repeats": correlations.repeats},
         "selected": row[view.selected.id],
         "generation": view.generation,
+        "names": [[name.text, name.members.tolist()] for name in view.given_names],
         "pins": [
             {"settings": _settings_document(pin.settings), "generation": int(pin.generation)}
             for pin in view.pins
@@ -312,6 +314,12 @@ def _pin(archive: zipfile.ZipFile, network: Network, number: int, document: Docu
     return Pin(settings, int(document["generation"]), tuple(front))
 
 
+def _given_name(network: Network, text: str, members: list[int]) -> GivenName:
+    nodes = np.unique(np.array(members, np.int64))
+    _require(isinstance(text, str) and len(nodes) and nodes[0] >= 0 and nodes[-1] < network.n_linked)
+    return GivenName(text, nodes)
+
+
 def _recommendation(
     archive: zipfile.ZipFile, document: Document, solutions: list[Solution]
 ) -> Recommendation:
@@ -393,4 +401,5 @@ def _view(archive: zipfile.ZipFile, document: Document, origin: Origin) -> View:
         _correlations(archive, document["correlations"]),
         None if document["generation"] is None else int(document["generation"]),
         tuple(_pin(archive, network, *each) for each in enumerate(document["pins"])),
+        given_names=tuple(_given_name(network, *each) for each in document.get("names", ())),
     )

@@ -10,6 +10,8 @@ from itertools import chain
 from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import confidence_of
 from paretoscope.choosing.picks import PICKS
+from paretoscope.communities.naming import GivenName, Names
+from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.drawing.levels import named_levels
 from paretoscope.errors import InputError
@@ -50,6 +52,10 @@ class View:
     """Those of Leiden's and Infomap's partitions that are at hand."""
     attribute: str | None = None
     """The node attribute that describes the communities; by default the likeliest known groups."""
+    given_names: tuple[GivenName, ...] = ()
+    """What the user has called communities."""
+    compared: tuple[str, Solution] | None = None
+    """What the selected partition is drawn beside, with its title; by default the Max-Min choice."""
 
     @property
     def network(self) -> Network:
@@ -95,9 +101,16 @@ class View:
     def colouring(self, solution: Solution) -> Colouring:
         return colour_communities(solution.labels, *self._guides)
 
-    def drawn_colouring(self, solution: Solution) -> Colouring:
-        """With the unsupported communities greyed."""
+    def greyed_colouring(self, solution: Solution) -> Colouring:
         return self.colouring(solution).with_support(self.result.verdict.supports(solution))
+
+    def drawn_colouring(self, solution: Solution) -> Colouring:
+        """With the communities named, and the unsupported ones greyed."""
+        return self.greyed_colouring(solution).with_names(self.community_names(solution))
+
+    def community_names(self, solution: Solution) -> Names:
+        names = Profile(self.network, solution.labels).names(self.attribute)
+        return names.with_given(self.given_names, solution.labels)
 
     def names_of(self, solution: Solution) -> list[str]:
         """Of the picks and the level that a partition is."""

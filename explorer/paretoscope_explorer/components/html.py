@@ -28,6 +28,7 @@ class Html(JSComponent):
     - `data-change` and `data-input` on a field do likewise, and add its value. See `events.dispatch`.
     - `data-modal="name"` on a `<dialog open>` makes it modal, and sends that event on Escape.
     - `data-once` on a button ignores the second click of a double one, which may be meant for another button.
+    - `data-fill` on a button lets its card fill the window until Escape. The card's HTML must not change.
     - Arrow keys move between the `data-cell`s of a `data-grid="COLUMNS"`.
     - `data-key` keeps the focus when the element moves, and `data-reveal` scrolls it into view.
     - `data-address` goes to the address bar, and `data-theme` to the whole page. While there is an

@@ -11,6 +11,7 @@ from bokeh.models import HoverTool
 from paretoscope.communities.bubbles import BubbleMap
 from paretoscope.drawing.colours import Colouring
 from paretoscope.drawing.community_map import bubble_names, community_map_plot, map_frame, map_layers
+from paretoscope.drawing.elements import Key
 from paretoscope_explorer.plots.base import LivePlot, frame_of, inner_size, on_resize, set_frame, set_still
 
 
@@ -21,7 +22,7 @@ class BubblePlot(LivePlot):
         super().__init__(name)
         self._on_pick = on_pick
         self._map: BubbleMap | None = None
-        self._hubs: Sequence[str] = ()
+        self._names: Sequence[str] = ()
         self._colouring: Colouring | None = None
         self._add("links")
         self._add("backing")
@@ -37,13 +38,15 @@ class BubblePlot(LivePlot):
         bubbles: BubbleMap | None,
         colours: Sequence[str],
         notes: Sequence[str],
-        hubs: Sequence[str],
+        names: Sequence[str],
         focus: int | None,
         dark: bool,
         colouring: Colouring | None = None,
+        title: str = "",
+        key: Key = (),
     ) -> None:
-        """`hubs` are names to write after the numbers, where there is room."""
-        before, self._map, self._hubs = self._map, bubbles, hubs
+        """`names` are names to write after the numbers, where there is room."""
+        before, self._map, self._names = self._map, bubbles, names
         self._colouring = colouring
         if bubbles is None:
             self._clear()
@@ -53,7 +56,10 @@ class BubblePlot(LivePlot):
         layers["bubbles"]["note"] = list(notes[: len(bubbles.radii)])
         self._draw(layers)
         set_still(
-            self.figure, partial(community_map_plot, bubbles, colours, hubs, focus, colouring=colouring)
+            self.figure,
+            partial(
+                community_map_plot, bubbles, colours, names, focus, colouring=colouring, title=title, key=key
+            ),
         )
         if before is None or before.centres is not bubbles.centres:
             self._fit()
@@ -68,7 +74,7 @@ class BubblePlot(LivePlot):
     def _name(self) -> None:
         if self._map is not None:
             self._draw(
-                {"bubble names": bubble_names(self._map, self._hubs, frame_of(self.figure), self._colouring)}
+                {"bubble names": bubble_names(self._map, self._names, frame_of(self.figure), self._colouring)}
             )
 
     def _tapped(self, event: Any) -> None:

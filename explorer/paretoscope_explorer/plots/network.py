@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.choosing.confidence import RunnersUp
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
+from paretoscope.drawing.elements import Key
 from paretoscope.drawing.frame import xy
-from paretoscope.drawing.network import MODE_MARKERS, MOST_NUMBERS, NodeColours, network_plot, numbers, rings
+from paretoscope.drawing.lettering import MOST_TAGS
+from paretoscope.drawing.network import MODE_MARKERS, NodeColours, network_plot, rings
 from paretoscope.drawing.styles import MUTED, STYLES, paper
 from paretoscope.network.network import Network
 from paretoscope_explorer.plots.base import LivePlot, empty_source, set_still, tooltip
@@ -36,6 +38,10 @@ class NetworkPlot(LivePlot):
         shared = {"x_range": twin.figure.x_range, "y_range": twin.figure.y_range} if twin else {}
         super().__init__(name, **shared)
         self._scene: Scene = twin._scene if twin else Scene(jobs, self.figure)
+        if twin:
+            self._scene.share_with(self.figure)
+        self.title = ""
+        """For the exported figure."""
         self._scene.listeners.append(self._place)
         self._colours: NodeColours | None = None
         self._confidence: Floats | None = None
@@ -53,6 +59,7 @@ class NetworkPlot(LivePlot):
             "nodes", "name", "note", "marker", style=replace(STYLES["nodes"], outline=None), marker="marker"
         )
         self._add("rings")
+        self._add("node names")
         self._add("numbers")
         self._notes = ColumnDataSource(name=f"{name}: notes")
         hover = HoverTool(renderers=[self._nodes], tooltips=tooltip("<b>@name</b><br>@note{text}"), limit=1)
@@ -78,11 +85,12 @@ class NetworkPlot(LivePlot):
         runners_up: RunnersUp | None = None,
         captions: list[str] | None = None,
         notes: Sequence[str] | None = None,
+        scale: Key = (),
     ) -> None:
         """Colour the nodes by community, with a 0xRRGGBBAA each, or grey. The rest may omit isolated nodes.
 
         Communities are numbered on the drawing and on hover, or named by `captions`. `notes` gives each
-        node a line of its own on hover instead.
+        node a line of its own on hover instead, and `scale` is the key of an exported figure.
         """
         self._colours = self._confidence = self._runners_up = self._node_notes = None
         if self._scene.network is not None and colours is not None:
@@ -90,7 +98,7 @@ class NetworkPlot(LivePlot):
             if isinstance(colours, Colouring):
                 self._colours = NodeColours(colours.rgba(self._scene.network.n_nodes), colours, captions)
             else:
-                self._colours = NodeColours(colours)
+                self._colours = NodeColours(colours, scale=scale)
             if opacity is not None:
                 self._colours = self._colours.faded(opacity)
         if self._scene.viewport is not None:
@@ -135,7 +143,7 @@ class NetworkPlot(LivePlot):
         self.mark(self._marked)
 
     def _recolour(self, viewport: Viewport) -> dict[str, Any]:
-        """Bring the image and the numbers up to date, and return the live nodes' columns."""
+        """Bring the image and the lettering up to date, and return the live nodes' columns."""
         network, positions, live = self._scene.network, self._scene.positions, viewport.live
         assert network is not None
         colours = self._colours or NodeColours(np.full(network.n_nodes, _UNPAINTED, np.uint32))
@@ -145,11 +153,14 @@ class NetworkPlot(LivePlot):
             # An image's bytes run red to alpha in memory, whatever order the machine keeps numbers in.
             table = np.append(colours.rgba, 0).astype(">u4").view(np.uint32)
             self._draw({"node image": viewport.placed(table[viewport.owners])})
-        labels = numbers(colours, positions, live, viewport.sizes, viewport.frame, 2 * MOST_NUMBERS)
-        self._draw({"numbers": labels})
+        self._draw(
+            viewport.lettering.layers(colours.rgba, colours.colouring, colours.captions, 2 * MOST_TAGS)
+        )
         set_still(
             self.figure,
-            lambda frame: network_plot(network, positions, replace(colours, ringed=self._marked), frame),
+            lambda frame: network_plot(
+                network, positions, replace(colours, ringed=self._marked), frame, self.title
+            ),
         )
         # A column of text takes far longer to send than one of numbers with a short list beside it.
         codes, notes = pd.factorize(np.array(self._hover_notes(colours, live), object))
@@ -163,7 +174,8 @@ class NetworkPlot(LivePlot):
         elif colours.colouring is not None:
             labels = colours.colouring.labels[nodes[nodes < len(colours.colouring.labels)]].tolist()
             name = colours.captions.__getitem__ if colours.captions else colours.colouring.name
-            notes[: len(labels)] = ["" if label < 0 else name(label) for label in labels]
+            named = {label: "" if label < 0 else name(label) for label in set(labels)}
+            notes[: len(labels)] = map(named.__getitem__, labels)
         if self._confidence is not None:
             for row, chance in enumerate(self._confidence[nodes[nodes < len(self._confidence)]].tolist()):
                 notes[row] += f"{', ' if notes[row] else ''}{chance:.0%} sure"

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
 from paretoscope.drawing.frame import Frame
+from paretoscope.drawing.lettering import Lettering
 from paretoscope.drawing.network import degrees_of, edge_lines, node_sizes
 from paretoscope.network.network import Network
 from paretoscope_explorer.plots.base import clear, empty_source, frame_of, inner_size, on_resize, set_frame
@@ -18,6 +19,8 @@ from paretoscope_explorer.plots.raster import edge_image, node_map
 from paretoscope_explorer.runtime.jobs import QUICK, Jobs, once
 
 VECTOR_EDGES = 1_200
+HEAVY_EDGES = 200
+"""Of more edges than that, the heaviest are drawn with their widths over an image of them all."""
 LIVE_NODES = 1_500
 """A browser repaints this many quickly. Of more, it gets the hubs, over an image of them all."""
 _MOST_PIXELS = 2_400
@@ -32,6 +35,7 @@ class Viewport:
     """Every node's diameter in screen pixels."""
     live: Integers
     """The nodes that the browser draws itself and names on hover."""
+    lettering: Lettering
     owners: NDArray[np.int32] | None = None
     """The node at each pixel, if there are too many for all to be live."""
     edges: NDArray[np.uint8] | None = None
@@ -46,12 +50,12 @@ class Scene:
     """Follows the size and zoom of a figure, and tells its listeners of each new `viewport`."""
 
     def __init__(self, jobs: Jobs, figure: Plot) -> None:
-        self._jobs, self._figure = jobs, figure
+        self._jobs, self._figures = jobs, [figure]
         self.network: Network | None = None
         self.positions: Floats = np.empty((0, 2))
         self.viewport: Viewport | None = None
         self.listeners: list[Callable[[], None]] = []
-        self.lines = empty_source("x0", "y0", "x1", "y1", "alpha")
+        self.lines = empty_source("x0", "y0", "x1", "y1", "alpha", "width")
         self.image = empty_source("image", "x", "y", "dw", "dh", name=f"{figure.name}: edges")
         self._focus = self.positions
         self._size = inner_size(figure)
@@ -59,6 +63,15 @@ class Scene:
         figure.on_event(RangesUpdate, lambda _: self._refresh())
         figure.js_on_change("inner_width", CustomJS(code="cb_obj.tags = [devicePixelRatio]"))
         on_resize(figure, self._resized)
+
+    def share_with(self, twin: Plot) -> None:
+        self._figures.append(twin)
+        on_resize(twin, self._resized)
+
+    @property
+    def _figure(self) -> Plot:
+        """Twins are of one size, unless one fills the window and hides the other."""
+        return max(self._figures, key=inner_size)
 
     def show(self, network: Network | None, positions: Floats | None) -> None:
         if network is None or positions is None:
@@ -68,8 +81,8 @@ class Scene:
         self._jobs.stop(self._job)
         self.network, self.positions = network, positions
         clear(self.lines)
-        if network is not None and network.n_edges <= VECTOR_EDGES:
-            self.lines.data = edge_lines(network, positions.astype(np.float32), np.arange(network.n_edges))
+        if network is not None:
+            self.lines.data = edge_lines(network, positions.astype(np.float32), _vector_edges(network))
         self._publish(None)
         self.zoom_to()
 
@@ -97,7 +110,7 @@ class Scene:
         frame = replace(frame_of(self._figure), size=self._size)
         if self.network is None or not (frame.end > frame.start).all():
             return
-        density = min(max(self._figure.tags, default=1), 2, _MOST_PIXELS / max(self._size))
+        density = min(max(self._figures[0].tags, default=1), 2, _MOST_PIXELS / max(self._size))
         arguments = self.network, self.positions, frame, density
         if self.network.n_edges <= VECTOR_EDGES and self.network.n_nodes <= LIVE_NODES:
             self._publish(_render(*arguments))
@@ -114,6 +127,14 @@ class Scene:
             listener()
 
 
+def _vector_edges(network: Network) -> Integers:
+    if network.n_edges <= VECTOR_EDGES:
+        return np.arange(network.n_edges)
+    if network.weights is None:
+        return np.empty(0, np.int64)
+    return np.flatnonzero(network.weights > np.partition(network.weights, -HEAVY_EDGES)[-HEAVY_EDGES])
+
+
 def _render(network: Network, positions: Floats, frame: Frame, density: float) -> Viewport:
     width, height = (max(round(side * density), 2) for side in frame.size)
     pixels = replace(frame, size=(width, height)).pixels(positions)
@@ -124,7 +145,6 @@ def _render(network: Network, positions: Floats, frame: Frame, density: float) -
         live = np.sort(in_view[np.argsort(-degrees_of(network)[in_view], kind="stable")[:LIVE_NODES]])
         if len(in_view) > LIVE_NODES:
             owners = node_map(pixels, sizes * density, width, height)
-        network.names  # noqa: B018 - Cached here, off the page's thread.
     if network.n_edges > VECTOR_EDGES:
         edges = edge_image(pixels, network.sources, network.targets, width, height)
-    return Viewport(frame, sizes, live, owners, edges)
+    return Viewport(frame, sizes, live, Lettering(network, positions, sizes, live, frame), owners, edges)

@@ -40,6 +40,14 @@ class Scale(NamedTuple):
     def notes(self) -> list[str]:
         return ["no value" if value != value else f"{value:.6g}" for value in self.values.tolist()]
 
+    @property
+    def key(self) -> list[tuple[str, str]]:
+        shares = np.linspace(0, 1, 4 if self.high > self.low else 1)
+        return [
+            (f"{self.low + share * (self.high - self.low):.3g}", _RAMP[round(share * (len(_RAMP) - 1))])
+            for share in shares.tolist()
+        ]
+
     def of_means(self, labels: Integers) -> list[str]:
         """The colour of each community's mean."""
         steps = self.steps[: len(labels)]

@@ -10,6 +10,7 @@ import numpy as np
 import param
 
 from paretoscope.arrays import Floats, Labels
+from paretoscope.communities.naming import GivenName, renamed
 from paretoscope.drawing.colours import Colouring, colour_communities, result_guides
 from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.styles import MARKS
@@ -34,6 +35,7 @@ FEWEST_MORE_GENERATIONS = 10
 MOST_COLOURINGS = 1_000
 BYTES_OF_AN_EDGE = 100
 """Roughly, with the file that it came from."""
+MAX_MIN = MARKS["max-min"].label
 _numbers = count()
 
 
@@ -54,6 +56,9 @@ class Workspace(param.Parameterized):
     pins: tuple[Pin, ...] = watched(())
     overlays: tuple[tuple[Solution, ...], ...] = watched(())
     """The pinned fronts, scored likewise."""
+    given_names: tuple[GivenName, ...] = watched(())
+    beside: str = watched(MAX_MIN)
+    """Which of the `named_partitions` the selected one is compared with."""
 
     def __init__(
         self,
@@ -91,6 +96,7 @@ class Workspace(param.Parameterized):
             positions=saved.positions,
             file_coordinates=in_file is not None and np.allclose(abs(in_file), abs(saved.positions)),
             pins=saved.pins,
+            given_names=saved.given_names,
         )
 
     def view(self, attribute: str | None = None) -> View | None:
@@ -98,6 +104,7 @@ class Workspace(param.Parameterized):
         playback, result = self.playback, self.playback.result
         if result is None or playback.selected is None or playback.snapshot is None or self.positions is None:
             return None
+        title, other = self.compared
         return View(
             result,
             playback.selected,
@@ -107,12 +114,14 @@ class Workspace(param.Parameterized):
             self.pins,
             self.peers,
             attribute if attribute in result.network.attributes else None,
+            self.given_names,
+            None if other is None else (title, other),
         )
 
     @property
     def is_irreplaceable(self) -> bool:
         """Whether it holds something that no address can bring back."""
-        return self.built_in is None or bool(self.pins)
+        return self.built_in is None or bool(self.pins or self.given_names)
 
     @property
     def nbytes(self) -> int:
@@ -129,6 +138,16 @@ class Workspace(param.Parameterized):
         marks = {MARKS[key].label: each for key, each in self.marks.items()}
         first = {name: each for name, each in marks.items() if name == MARKS["recommended"].label}
         return {**first, **named_levels(self.playback.levels), **marks}
+
+    @property
+    def compared(self) -> tuple[str, Solution | None]:
+        """Max-Min stands in for as long as the run on screen lacks the partition that was asked for."""
+        named = self.named_partitions
+        name = self.beside if self.beside in named else MAX_MIN
+        return name, named.get(name)
+
+    def rename(self, solution: Solution, community: int, text: str) -> None:
+        self.given_names = renamed(self.given_names, solution.labels, community, text)
 
     def names_of(self, solution: Solution | None) -> list[str]:
         return [name for name, each in self.named_partitions.items() if solution and each.id == solution.id]

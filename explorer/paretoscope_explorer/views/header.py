@@ -177,7 +177,7 @@ class Vacancy(HtmlView):
 class Address(HtmlView):
     """Nothing to see: it keeps the address bar up to date."""
 
-    watches = ("settings", "dark", "lesson", "tab", "kept", "pins")
+    watches = ("settings", "dark", "lesson", "tab", "kept", "pins", "given_names")
 
     def render(self) -> str:
         state, workspace = self.state, self.state.workspace
@@ -185,7 +185,10 @@ class Address(HtmlView):
             return ""
         network = workspace.built_in or ("" if workspace is state.served else OWN)
         query = query_for(network, state.playback.settings, state.tab, state.lesson, state.dark)
-        unsaved = any(each.pins if each is state.served else each.is_irreplaceable for each in state.kept)
+        unsaved = any(
+            each.pins or each.given_names if each is state.served else each.is_irreplaceable
+            for each in state.kept
+        )
         return macros("header").address(query, unsaved)
 
 

@@ -175,7 +175,8 @@ front.onkeydown = (event) => {
 canvas.onpointermove = (event) => {
   const node = nearest(nodes.length, (index) => nodes[index], pointer(event, canvas, canvas.width), 24);
   const doubt = slots[labels[node]] >= data.firstGreyed ? ` (${data.unsupported})` : "";
-  const community = node < labels.length ? `community ${labels[node]}${doubt}` : "isolated";
+  const given = data.points[selected].given[labels[node]];
+  const community = node < labels.length ? `community ${labels[node]}${given ? `, ${given}` : ""}${doubt}` : "isolated";
   byId("hovered").textContent = node < 0 ? hint : `${data.names[node]}: ${community}`;
 };
 select(data.selected);

@@ -3,6 +3,7 @@
 import numpy as np
 
 from paretoscope.choosing.confidence import RunnersUp
+from paretoscope.communities.naming import LONGEST_NAME, bearers
 from paretoscope.communities.profile import Profile, attribute_codes
 from paretoscope.network.build import subnetwork
 from paretoscope_explorer.components.html import macros
@@ -17,10 +18,16 @@ DOUBTFUL_BELOW = 0.9
 class Detail(InspectionView):
     watches = ("result",)
 
+    def on_rename(self, community: int, text: str) -> None:
+        solution = self.inspection.solution
+        if solution is not None and 0 <= community < solution.n_communities:
+            self.state.workspace.rename(solution, community, text)
+
     def on_explore(self) -> None:
         state, profile, community = self.state, self.inspection.profile, self.inspection.community
         if profile is not None and community is not None and profile.inner_edges[community]:
-            name = f"Community {community} of {profile.network.name}"
+            given = bearers(state.workspace.given_names, profile.labels).get(community)
+            name = f"{given.text if given else f'Community {community}'} of {profile.network.name}"
             part = subnetwork(profile.network, profile.members(community), name)
             state.open(part, play=False, parent=state.workspace)
 
@@ -35,7 +42,9 @@ class Detail(InspectionView):
             return pieces.node(profile, colours, runner_up=runner_up, **_node(profile, inspection.node))
         if inspection.community is not None:
             facts = _community(profile, inspection.community, inspection.attribute)
-            return pieces.community(profile, colours, **facts)
+            given = bearers(self.state.workspace.given_names, profile.labels).get(inspection.community)
+            name = inspection.names.texts[inspection.community]
+            return pieces.community(profile, colours, name, bool(given), LONGEST_NAME, **facts)
         return pieces.partition(profile, colours, **_partition(profile))
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from paretoscope.communities.bubbles import MOST_BUBBLES, BubbleMap, bubble_map, with_links_of
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import NO_COMMUNITY, Colouring
+from paretoscope.drawing.network import colour_key, network_title
 from paretoscope.text import counted
 from paretoscope_explorer.components.html import Html, macros, reveal
 from paretoscope_explorer.plots import shading
@@ -64,6 +65,11 @@ class Drawing(InspectionSection):
         reveal(self._nodes.pane, self.mode == "nodes")
         reveal(self._bubbles.pane, self.mode == "map")
         shade = None if profile is None else _shade(profile, colour_by, self.inspection.colouring)
+        if profile is not None:
+            picks = self.state.workspace.names_of(self.inspection.solution)
+            self._nodes.title = network_title(profile.network, len(profile.sizes), picks)
+            if shade is not None:
+                self._nodes.title += f"\nColour: {choices[colour_by]}"
         if self.mode == "nodes":
             self._draw_nodes(profile, shade)
         else:
@@ -95,7 +101,7 @@ class Drawing(InspectionSection):
         if isinstance(shade, Categories):
             self._nodes.paint(shade.colouring, opacity=opacity, captions=shade.names)
         elif isinstance(shade, Scale):
-            self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes)
+            self._nodes.paint(shade.rgba, opacity=opacity, notes=shade.notes, scale=shade.key)
         else:
             confidence, torn = profile.node_confidence, inspection.runners_up
             self._nodes.paint(inspection.colouring, opacity=opacity, confidence=confidence, runners_up=torn)
@@ -123,8 +129,9 @@ class Drawing(InspectionSection):
         sizes = profile.sizes[:MOST_BUBBLES].tolist()
         colouring = inspection.colouring
         notes = [f"{colouring.name(number)}: {counted(size, 'node')}" for number, size in enumerate(sizes)]
-        colours = colouring.of_communities
+        colours, key = colouring.of_communities, colour_key(colouring)
         if isinstance(shade, Categories):
+            key = colour_key(shade.colouring, shade.names)
             commonest = profile.commonest(shade.colouring.labels)[0]
             colours = np.array([*shade.colouring.of_communities, NO_COMMUNITY])[commonest].tolist()
             notes = [
@@ -132,14 +139,19 @@ class Drawing(InspectionSection):
                 for a, b in zip(notes, commonest, strict=False)
             ]
         elif isinstance(shade, Scale):
-            colours = shade.of_means(profile.labels)
-        names = [profile.network.names[hub] if hub >= 0 else "" for hub in profile.hubs[:MOST_BUBBLES, 0]]
-        # A bare number beside the community's own would only confuse.
-        hubs = ["" if name.isdigit() else name for name in names]
+            colours, key = shade.of_means(profile.labels), shade.key
         focus = inspection.community
         bubbles = self._map if focus is None else with_links_of(self._map, profile, focus)
         self._bubbles.show(
-            bubbles, colours, notes, hubs, focus, state.dark, colouring if shade is None else None
+            bubbles,
+            colours,
+            notes,
+            inspection.names.texts,
+            focus,
+            state.dark,
+            colouring if shade is None else None,
+            self._nodes.title,
+            key,
         )
 
     def _hear_map(self, bubbles: BubbleMap) -> None:

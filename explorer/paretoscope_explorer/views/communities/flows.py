@@ -118,8 +118,8 @@ class Flows(InspectionSection):
         focus = self.inspection.community if self._is_selected(subjects[anchor]) else None
         columns = [self._column(network, subject) for subject in subjects]
         crowded = columns[anchor].labels.max() >= MOST_FOLLOWED
-        subtitles = [each.subtitle for each in columns]
-        asked = subjects, anchor, crowded and focus, state.dark, self.inspection.profile, subtitles, self.mode
+        words = [(each.subtitle, each.names) for each in columns]
+        asked = subjects, anchor, crowded and focus, state.dark, self.inspection.profile, words, self.mode
         self._plot.highlight(focus)
         if asked == self._asked:
             return
@@ -153,7 +153,13 @@ class Flows(InspectionSection):
             names = [value_text(value) for value in values]
             return Column(codes[: network.n_linked], counted(len(names), "known group"), subject, names)
         names = self.state.workspace.names_of(subject) or ["Selected" if self._is_selected(subject) else ""]
-        return Column(subject.labels, communities(subject), names[0])
+        texts = self.inspection.names.texts if self._is_selected(subject) else ()
+        captions = (
+            [f"{number} · {text}" if text else str(number) for number, text in enumerate(texts)]
+            if any(texts)
+            else None
+        )
+        return Column(subject.labels, communities(subject), names[0], captions)
 
 
 def _compare(columns: Sequence[Column], anchor: int, focus: int) -> tuple[Alluvial, float | None]:

@@ -1,10 +1,13 @@
 """What the parts of the Communities tab are looking at."""
 
+from functools import lru_cache
+
 import numpy as np
 import param
 
 from paretoscope.arrays import Floats
 from paretoscope.choosing.confidence import RunnersUp, confidence_of
+from paretoscope.communities.naming import Names
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.colours import Colouring
 from paretoscope.result import Result
@@ -26,6 +29,7 @@ class Inspection(param.Parameterized):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
+        self._usual_names = lru_cache(1)(Profile.names)
         state.on(self._describe, "selected", "result", "network", tab=Tab.COMMUNITIES)
 
     @property
@@ -42,7 +46,14 @@ class Inspection(param.Parameterized):
         """Of the partition that the profile describes."""
         assert self.solution is not None
         assert self.profile is not None
-        return self.state.workspace.colouring(self.solution).with_support(self.profile.supported)
+        colouring = self.state.workspace.colouring(self.solution).with_support(self.profile.supported)
+        return colouring.with_names(self.names)
+
+    @property
+    def names(self) -> Names:
+        assert self.profile is not None
+        usual = self._usual_names(self.profile, self.attribute)
+        return usual.with_given(self.state.workspace.given_names, self.profile.labels)
 
     @property
     def runners_up(self) -> RunnersUp | None:
@@ -92,7 +103,7 @@ class InspectionSection(Section):
     def __init__(self, inspection: Inspection) -> None:
         super().__init__(inspection.state, inspection)
         self.inspection = inspection
-        self.state.on(self.ask_for_redraw, "attribute", tab=self.tab)
+        self.state.on(self.ask_for_redraw, "attribute", "given_names", tab=self.tab)
 
 
 class InspectionView(InspectionSection, HtmlView):

@@ -72,8 +72,8 @@ class Table(InspectionSection):
     def on_csv(self) -> None:
         profile, attribute = self._made_from
         if profile is not None:
-            order = self._sorted().index
-            steps = once(lambda: csv_bytes(profile.table(attribute).loc[order]))
+            order, given = self._sorted().index, self.state.workspace.given_names
+            steps = once(lambda: csv_bytes(profile.table(attribute, given).loc[order]))
             send = partial(self._downloads.send, f"{file_stem(profile.network.name)}-communities.csv")
             self.state.jobs.start("export communities", steps, send)
 
@@ -93,6 +93,7 @@ class Table(InspectionSection):
             return
         if self._made_from != (profile, attribute):
             self._made_from, self._frame = (profile, attribute), profile.figures(attribute)
+        self._frame["name"] = inspection.names.texts
         if self._sort not in self._frame:
             self._sort, self._descending = "size", True
         rows = self._sorted()
@@ -108,6 +109,7 @@ class Table(InspectionSection):
                 profile=profile,
                 colours=inspection.colouring.of_communities,
                 attribute=attribute,
+                named=(inspection.names.hubs < 0)[self._frame["name"] != ""].any(),
                 value_text=value_text,
                 sort=self._sort,
                 descending=self._descending,

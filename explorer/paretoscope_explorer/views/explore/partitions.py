@@ -1,4 +1,4 @@
-"""The selected partition and the Max-Min choice, drawn side by side."""
+"""The selected partition and another, at first the Max-Min choice, drawn side by side."""
 
 import time
 
@@ -10,12 +10,13 @@ from paretoscope.drawing.colours import differing_nodes
 from paretoscope.drawing.front import communities
 from paretoscope.drawing.levels import named_levels
 from paretoscope.drawing.network import FAINT, is_ringed
-from paretoscope.drawing.styles import MARKS
+from paretoscope.drawing.styles import MARKS, STYLES
 from paretoscope.search.solution import Solution
 from paretoscope_explorer.components.html import Html, macros
 from paretoscope_explorer.plots.network import NetworkPlot
 from paretoscope_explorer.runtime.jobs import QUICK, once
 from paretoscope_explorer.state import State, Tab, watched
+from paretoscope_explorer.state.workspace import MAX_MIN
 from paretoscope_explorer.views.base import Section
 from paretoscope_explorer.views.explore.support import SupportColours
 
@@ -25,14 +26,26 @@ REPAINT_SECONDS = 0.4
 class Partitions(Section):
     """Two drawings with one layout, zoom and set of colours, and their headings."""
 
-    watches, tab = ("positions", "selected", "max_min", "result", "peers", "mode", "dark"), Tab.EXPLORE
+    watches = (
+        "positions",
+        "selected",
+        "max_min",
+        "result",
+        "peers",
+        "mode",
+        "dark",
+        "beside",
+        "given_names",
+        "attribute",
+    )
+    tab = Tab.EXPLORE
     fade_doubtful: bool = watched(False)
     mark_differences: bool = watched(True)
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._left = NetworkPlot(state.jobs, "Selected partition")
-        self._right = NetworkPlot(state.jobs, "Max-Min choice", twin=self._left)
+        self._right = NetworkPlot(state.jobs, "Compared partition", twin=self._left)
         self._headings = Html("", self.handle), Html("", self.handle)
         self._notice = Html()
         self._resume = 0.0
@@ -50,6 +63,10 @@ class Partitions(Section):
 
     def on_neighbour(self, steps: int) -> None:
         self.state.playback.select_neighbour(steps)
+
+    def on_beside(self, name: str) -> None:
+        if name in self.state.workspace.named_partitions:
+            self.state.workspace.beside = name
 
     def on_fade(self) -> None:
         self.fade_doubtful = not self.fade_doubtful
@@ -87,7 +104,7 @@ class Partitions(Section):
         if workspace.network is None:
             return
         self._right.show(workspace.network, workspace.positions, self.state.dark)
-        selected, choice = playback.selected, playback.max_min.solution if playback.max_min else None
+        selected, (beside, choice) = playback.selected, workspace.compared
         differ = None
         if selected is not None and choice is not None and not playback.animating:
             differ = differing_nodes(selected.labels, choice.labels)
@@ -110,13 +127,16 @@ class Partitions(Section):
         )
         self._headings[1].show(
             pieces.choice(
+                {name: name for name in (*workspace.named_partitions, beside)},
+                beside,
+                next((mark for mark in MARKS.values() if mark.label == beside), STYLES["levels"]),
                 choice and communities(choice),
                 None if differ is None else int(differ.sum()),
                 self.mark_differences,
                 ringed,
                 workspace.file_coordinates if workspace.network.coordinates is not None else None,
                 choice and self._colours.of(choice),
-                self._why_worse(),
+                self._why_worse() if beside == MAX_MIN else "",
                 playback.max_min is not None and np.isclose(playback.max_min.distance, 0),
             )
         )

@@ -1,4 +1,4 @@
-"""The table that compares the selected partition with the Max-Min choice."""
+"""The table that compares the selected partition with the one drawn beside it."""
 
 import math
 import time
@@ -36,7 +36,7 @@ class Row(NamedTuple):
 
 
 class SideBySide(Section, Viewer):
-    watches, tab = ("selected", "max_min", "mode"), Tab.EXPLORE
+    watches, tab = ("selected", "max_min", "mode", "beside", "peers", "result"), Tab.EXPLORE
     known: str | None = watched()
     """The attribute that holds the known groups."""
 
@@ -52,16 +52,21 @@ class SideBySide(Section, Viewer):
 
     def redraw(self) -> None:
         playback, jobs, show = self.state.playback, self.state.jobs, self._html.show
+        beside, other = self.state.workspace.compared
         if playback.selected is None:
             jobs.stop(_JOB)
-            show(macros("explore_partitions").table(_rows([], playback.settings), [], None, None, {}, []))
+            show(
+                macros("explore_partitions").table(
+                    beside, _rows([], playback.settings), [], None, None, {}, []
+                )
+            )
         elif not playback.animating or time.monotonic() > self._resume:
             self._resume = time.monotonic() + REFRESH_SECONDS
-            pair = [playback.selected, *([playback.max_min.solution] if playback.max_min else [])]
-            jobs.start(_JOB, once(_table, pair, playback.settings, self.known), show, lane=QUICK)
+            pair = [playback.selected, *([other] if other else [])]
+            jobs.start(_JOB, once(_table, pair, beside, playback.settings, self.known), show, lane=QUICK)
 
 
-def _table(pair: Sequence[Solution], settings: Settings, known: str | None) -> str:
+def _table(pair: Sequence[Solution], beside: str, settings: Settings, known: str | None) -> str:
     network = pair[0].network
     names = {name: name for name in network.known_groups}
     known = known if known in names else next(iter(names), None)
@@ -80,7 +85,7 @@ def _table(pair: Sequence[Solution], settings: Settings, known: str | None) -> s
     mutual = agreement(pair[0].labels, pair[1].labels) if len(pair) == 2 else None
     counts = [f"{each.n_communities:,}" for each in pair]
     return macros("explore_partitions").table(
-        _rows(pair, settings), counts, mutual, known, names, against_known, SHUFFLES, LEVEL
+        beside, _rows(pair, settings), counts, mutual, known, names, against_known, SHUFFLES, LEVEL
     )
 
 
