@@ -151,7 +151,7 @@ class Lettering:
         )
         hexes, rows, hubs = colouring.of_communities, list[tuple[object, ...]](), set()
         dots = self._frame.pixels(self._positions[[centre for _, centre, _ in centres]]).tolist()
-        for (community, _, _), (x, y) in zip(centres, dots, strict=True):
+        for (community, _, size), (x, y) in zip(centres, dots, strict=True):
             label, text, spot = labels.get(community), colouring.number(community), None
             if label is not None and (spot := sheet.claim(label.spots, label.width, _TAG_HEIGHT)):
                 text = label.text
@@ -159,7 +159,9 @@ class Lettering:
                     hubs.add(label.node)
                     self._keep_in_sight(sheet, label)
             elif not captions:
-                spot = sheet.claim([(x, y), (x, y + 12), (x, y - 12)], _tag_width(text), _TAG_HEIGHT)
+                # It would hide a tiny community, so it goes beside that.
+                spots = [(x, y), (x, y + 13), (x, y - 13)][1 if size < 4 else 0 :]
+                spot = sheet.claim(spots, _tag_width(text), _TAG_HEIGHT)
             if spot:
                 rows.append((*spot, text, hexes[community], ink_on(hexes[community])))
         return rows, hubs

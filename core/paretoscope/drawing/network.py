@@ -26,6 +26,8 @@ FAINT = 0.16
 MOST_KEYED = 16
 THINNEST, THICKEST = 0.6, 4.5
 """The lightest and the heaviest edge, in pixels."""
+_CELL, _MOST_INK = 24, 0.45
+"""Edges may cover this share of a square of so many pixels."""
 _FINER = 0.85
 """Paper resolves smaller nodes than a screen does."""
 
@@ -73,7 +75,7 @@ def network_plot(
     lettering = Lettering(network, positions, sizes, nodes, frame)
     words = lettering.layers(colours.rgba, colours.colouring, colours.captions)
     layers: Layers = {
-        "edges": lines | {"width": 0.7 * lines["width"]},
+        "edges": lines | {"width": 0.7 * lines["width"], "alpha": _without_blots(lines, frame)},
         **{
             replace(dots, marker=marker): {name: values[modes == mode] for name, values in looks.items()}
             for mode, marker in enumerate(MODE_MARKERS)
@@ -146,7 +148,7 @@ def node_sizes(network: Network, positions: Floats, frame: Frame) -> Floats:
     spacing = 0.46 * frame.scale[0] * max(np.ptp(positions, axis=0).max(), 1) / np.sqrt(network.n_nodes)
     if 2 < network.n_nodes <= MEASURED_NODES:  # A map has crowds and deserts.
         gaps = KDTree(positions).query(positions, [2])[0]
-        spacing = np.clip(1.2 * frame.scale[0] * np.median(gaps), spacing / 2.5, spacing)
+        spacing = np.clip(1.2 * frame.scale[0] * np.median(gaps), spacing / 1.7, spacing)
     return np.clip(spacing, 1, 13) * np.clip((degrees / degrees.mean()) ** 0.25, 0.7, 1.6)
 
 
@@ -184,6 +186,18 @@ def edge_lines(network: Network, positions: Floats, edges: Integers) -> Columns:
 
 def rings(points: Floats, sizes: Floats) -> Columns:
     return xy(points, size=np.maximum(sizes, 3) + 1.5)
+
+
+def _without_blots(lines: Columns, frame: Frame) -> Floats:
+    """Opacities, lowered where so many edges run together that they would bury the nodes."""
+    starts, ends = (frame.pixels(np.column_stack([lines[f"x{end}"], lines[f"y{end}"]])) for end in "01")
+    stops = starts + np.linspace(0.1, 0.9, 5)[:, None, None] * (ends - starts)
+    columns, rows = np.moveaxis(np.clip(stops, -1, np.add(frame.size, _CELL)) // _CELL + 1, -1, 0).astype(int)
+    cells = columns * (rows.max(initial=0) + 1) + rows
+    ink = lines["alpha"] * lines["width"] * np.hypot(*(ends - starts).T) / len(stops) / _CELL**2
+    cover = np.bincount(cells.ravel(), np.tile(ink, len(stops)))[cells].mean(axis=0)
+    # Fainter than this, a line is rounded away.
+    return np.maximum(lines["alpha"] / np.maximum(cover / _MOST_INK, 1), 0.012)
 
 
 def _whole(positions: Floats, width: int) -> Frame:

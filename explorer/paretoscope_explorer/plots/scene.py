@@ -10,7 +10,7 @@ from bokeh.models import CustomJS, Plot
 from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Integers
-from paretoscope.drawing.frame import Frame
+from paretoscope.drawing.frame import Columns, Frame
 from paretoscope.drawing.lettering import Lettering
 from paretoscope.drawing.network import degrees_of, edge_lines, node_sizes
 from paretoscope.network.network import Network
@@ -19,7 +19,7 @@ from paretoscope_explorer.plots.raster import edge_image, node_map
 from paretoscope_explorer.runtime.jobs import QUICK, Jobs, once
 
 VECTOR_EDGES = 1_200
-HEAVY_EDGES = 200
+HEAVY_EDGES, HEAVY_ALPHA = 100, 0.2
 """Of more edges than that, the heaviest are drawn with their widths over an image of them all."""
 LIVE_NODES = 1_500
 """A browser repaints this many quickly. Of more, it gets the hubs, over an image of them all."""
@@ -82,7 +82,7 @@ class Scene:
         self.network, self.positions = network, positions
         clear(self.lines)
         if network is not None:
-            self.lines.data = edge_lines(network, positions.astype(np.float32), _vector_edges(network))
+            self.lines.data = _vector_edges(network, positions.astype(np.float32))
         self._publish(None)
         self.zoom_to()
 
@@ -127,12 +127,13 @@ class Scene:
             listener()
 
 
-def _vector_edges(network: Network) -> Integers:
+def _vector_edges(network: Network, positions: Floats) -> Columns:
     if network.n_edges <= VECTOR_EDGES:
-        return np.arange(network.n_edges)
-    if network.weights is None:
-        return np.empty(0, np.int64)
-    return np.flatnonzero(network.weights > np.partition(network.weights, -HEAVY_EDGES)[-HEAVY_EDGES])
+        return edge_lines(network, positions, np.arange(network.n_edges))
+    heavy = np.empty(0, np.int64)
+    if network.weights is not None:
+        heavy = np.flatnonzero(network.weights > np.partition(network.weights, -HEAVY_EDGES)[-HEAVY_EDGES])
+    return edge_lines(network, positions, heavy) | {"alpha": np.full(len(heavy), HEAVY_ALPHA)}
 
 
 def _render(network: Network, positions: Floats, frame: Frame, density: float) -> Viewport:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from paretoscope.communities.naming import bearers
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.front import communities
 from paretoscope.drawing.levels import named_levels
@@ -94,7 +95,8 @@ class Table(InspectionSection):
         if self._made_from != (profile, attribute):
             self._made_from, self._frame = (profile, attribute), profile.figures(attribute)
         self._frame["name"] = inspection.names.texts
-        if self._sort not in self._frame:
+        named = bool(bearers(self.state.workspace.given_names, profile.labels))
+        if self._sort not in self._frame or (self._sort == "name" and not named):
             self._sort, self._descending = "size", True
         rows = self._sorted()
         reveal = inspection.community is not None and inspection.community != self._revealed
@@ -109,7 +111,7 @@ class Table(InspectionSection):
                 profile=profile,
                 colours=inspection.colouring.of_communities,
                 attribute=attribute,
-                named=(inspection.names.hubs < 0)[self._frame["name"] != ""].any(),
+                named=named,
                 value_text=value_text,
                 sort=self._sort,
                 descending=self._descending,
