@@ -95,9 +95,9 @@ def test_nodes_and_edges_are_in_place_and_in_their_colours(karate):
     assert list(map(to_hex, nodes.get_facecolors())) == colours
     (edges,) = (each for each in axes.collections if isinstance(each, LineCollection))
     np.testing.assert_allclose(edges.get_segments(), positions[np.c_[network.sources, network.targets]])
-    (nodes,) = (each for each in figure.renderers if isinstance(each.glyph, glyphs.Scatter))
+    nodes, _key = (each for each in figure.renderers if isinstance(each.glyph, glyphs.Scatter))
     assert list(nodes.data_source.data[nodes.glyph.fill_color.field]) == colours
-    assert sorted(text.get_text() for text in axes.texts) == list(
+    assert sorted(text.get_text().split(" · ")[0] for text in axes.texts) == list(
         map(str, range(karate.selected.n_communities))
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,7 @@ class NetworkPlot(LivePlot):
         self._runners_up: RunnersUp | None = None
         self._node_notes: Sequence[str] | None = None
         self._marked: Integers = np.empty(0, np.int64)
+        self._imaged: tuple[Viewport | None, Any] = None, None
 
         placed = {column: column for column in self._scene.image.data}
         shades = LinearColorMapper(palette=_SHADES, low=0, high=255)
@@ -131,7 +133,7 @@ class NetworkPlot(LivePlot):
         network, viewport = self._scene.network, self._scene.viewport
         if network is None or viewport is None:
             self._colours = self._confidence = self._runners_up = self._node_notes = None
-            self._marked = self._marked[:0]
+            self._marked, self._imaged = self._marked[:0], (None, None)
             self._clear()
             return
         live = viewport.live
@@ -149,7 +151,9 @@ class NetworkPlot(LivePlot):
         colours = self._colours or NodeColours(np.full(network.n_nodes, _UNPAINTED, np.uint32))
         if viewport.owners is None:
             self._clear("node image")
-        else:
+        elif self._imaged[0] is not viewport or not np.array_equal(self._imaged[1], colours.rgba):
+            # Names that come after the colours must not send the image again.
+            self._imaged = viewport, colours.rgba
             # An image's bytes run red to alpha in memory, whatever order the machine keeps numbers in.
             table = np.append(colours.rgba, 0).astype(">u4").view(np.uint32)
             self._draw({"node image": viewport.placed(table[viewport.owners])})
@@ -163,23 +167,35 @@ class NetworkPlot(LivePlot):
             ),
         )
         # A column of text takes far longer to send than one of numbers with a short list beside it.
-        codes, notes = pd.factorize(np.array(self._hover_notes(colours, live), object))
-        self._notes.tags = notes.tolist()
+        codes, self._notes.tags = self._hover_notes(colours, live)
         return {"colour": colours.rgba[live], "note": codes.astype(np.int32)}
 
-    def _hover_notes(self, colours: NodeColours, nodes: Integers) -> list[str]:
-        notes = [""] * len(nodes)
+    def _hover_notes(self, colours: NodeColours, nodes: Integers) -> tuple[Integers, list[str]]:
+        """For each node the place of its note, and the notes. Those that nodes share are worded once."""
         if self._node_notes is not None:
-            notes = [self._node_notes[node] for node in nodes.tolist()]
-        elif colours.colouring is not None:
-            labels = colours.colouring.labels[nodes[nodes < len(colours.colouring.labels)]].tolist()
-            name = colours.captions.__getitem__ if colours.captions else colours.colouring.name
-            named = {label: "" if label < 0 else name(label) for label in set(labels)}
-            notes[: len(labels)] = map(named.__getitem__, labels)
+            codes, values = pd.factorize(
+                np.array([self._node_notes[node] for node in nodes.tolist()], object)
+            )
+            return codes, values.tolist()
+        labels, percents = np.full((2, len(nodes)), -1)
+        name: Callable[[int], str] = str
+        if (colouring := colours.colouring) is not None:
+            linked = nodes < len(colouring.labels)
+            labels[linked] = colouring.labels[nodes[linked]]
+            name = cache(colours.captions.__getitem__ if colours.captions else colouring.name)
         if self._confidence is not None:
-            for row, chance in enumerate(self._confidence[nodes[nodes < len(self._confidence)]].tolist()):
-                notes[row] += f"{', ' if notes[row] else ''}{chance:.0%} sure"
+            linked = nodes < len(self._confidence)
+            percents[linked] = np.rint(100 * self._confidence[nodes[linked]])
+        _, firsts, codes = np.unique(labels * 200 + percents, return_index=True, return_inverse=True)
+        notes = [
+            ", ".join(
+                filter(None, [name(label) if label >= 0 else "", f"{percent}% sure" if percent >= 0 else ""])
+            )
+            for label, percent in zip(labels[firsts].tolist(), percents[firsts].tolist(), strict=True)
+        ]
         if (torn := self._runners_up) is not None:
             for row, place in zip(*np.intersect1d(nodes, torn.nodes, return_indices=True)[1:], strict=True):
-                notes[row] += f"; runner-up: community {torn.communities[place]}, {torn.chances[place]:.0%}"
-        return notes
+                doubt = f"runner-up: community {torn.communities[place]}, {torn.chances[place]:.0%}"
+                notes.append(f"{notes[codes[row]]}; {doubt}")
+                codes[row] = len(notes) - 1
+        return codes, notes
