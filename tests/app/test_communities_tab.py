@@ -85,7 +85,7 @@ def test_the_table_drawing_search_and_flows_are_linked(app, tmp_path, crews):
     expect(page.locator(".flow-caption")).to_contain_text("AMI 1.000")
     ribbons = app.data("Splits and merges: ribbons")
     smallest = next(
-        place for place, note in enumerate(ribbons["note"]) if note == "5 nodes: Community 2 → =south"
+        place for place, note in enumerate(ribbons["note"]) if note == "5 nodes: 2 · =south → =south"
     )
     app.click("Splits and merges", 0.5, np.mean(ribbons["ys"][smallest]))
     expect(details).to_contain_text("Community 2")
