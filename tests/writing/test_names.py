@@ -87,6 +87,15 @@ def test_a_given_name_follows_most_of_its_nodes():
         renamed(given, labels, 0, "x" * 61)
 
 
+def test_a_small_drawing_tags_its_communities_with_numbers_but_for_the_given_names(novel):
+    last = novel.selected.n_communities - 1
+    view = replace(novel, given_names=renamed((), novel.selected.labels, last, "Mine"))
+    frame = Frame.at_equal_aspect(view.positions, (190, 190))
+    plot = network_plot(view.network, view.positions, view.drawn_colouring(view.selected), frame)
+    tags = [text.get_text().split(" · ") for text in paper_figure(plot).axes[0].texts]
+    assert [tag[1] for tag in tags if len(tag) > 1] == ["Mine"] and ["0"] in tags
+
+
 def test_a_given_name_is_saved_and_stays_text_in_the_exports(novel, tmp_path):
     ps.export(called(novel, AWKWARD), saved := tmp_path / "run.paretoscope")
     view = load_run(saved)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,12 +41,15 @@ class Names:
     """Empty where there is nothing to name it after."""
     hubs: Integers
     """The node that it is named after, or -1."""
+    given: frozenset[int] = frozenset()
+    """The communities whose names are the user's."""
 
     def with_given(self, given: Sequence[GivenName], labels: Integers) -> "Names":
         texts, hubs = list(self.texts), self.hubs.copy()
-        for community, name in bearers(given, labels).items():
+        named = bearers(given, labels)
+        for community, name in named.items():
             texts[community], hubs[community] = name.text, -1
-        return replace(self, texts=texts, hubs=hubs)
+        return Names(texts, hubs, frozenset(named))
 
 
 def bearers(given: Sequence[GivenName], labels: Integers) -> dict[int, GivenName]:

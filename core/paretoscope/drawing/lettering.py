@@ -139,10 +139,14 @@ class Lettering:
         """The rows, and the hubs whose names they hold. A tag with no room for its name has its number."""
         centres, names = self._centres(colouring, crowd), colouring.names
         wordy: dict[int, tuple[str, int]] = {}
-        for community, centre, size in centres[: None if captions else self._area // PIXELS_FOR_A_NAMED_TAG]:
+        room, sizes = self._area // PIXELS_FOR_A_NAMED_TAG, [size for _, _, size in centres]
+        if sum(sizes[:room]) < len(self._nodes) / 2:  # A few names among many numbers would be mere clutter.
+            room = 0
+        for place, (community, centre, size) in enumerate(centres):
+            has_room = place < room and size >= _SPECK * len(self._nodes)
             if captions:
                 wordy[community] = shortened(captions[community], LONGEST_TEXT), centre
-            elif names is not None and names.texts[community] and size >= _SPECK * len(self._nodes):
+            elif names is not None and names.texts[community] and (has_room or community in names.given):
                 node = centre if names.hubs[community] < 0 else int(names.hubs[community])
                 wordy[community] = colouring.caption(community, LONGEST_TEXT), node
         texts, nodes = [text for text, _ in wordy.values()], [node for _, node in wordy.values()]

@@ -42,9 +42,9 @@ class Detail(InspectionView):
             return pieces.node(profile, colours, runner_up=runner_up, **_node(profile, inspection.node))
         if inspection.community is not None:
             facts = _community(profile, inspection.community, inspection.attribute)
-            given = bearers(self.state.workspace.given_names, profile.labels).get(inspection.community)
-            name = inspection.names.texts[inspection.community]
-            return pieces.community(profile, colours, name, bool(given), LONGEST_NAME, **facts)
+            names = inspection.names
+            name, is_given = names.texts[inspection.community], inspection.community in names.given
+            return pieces.community(profile, colours, name, is_given, LONGEST_NAME, **facts)
         return pieces.partition(profile, colours, **_partition(profile))
 
 

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from paretoscope.communities.naming import bearers
 from paretoscope.communities.profile import Profile
 from paretoscope.drawing.front import communities
 from paretoscope.drawing.levels import named_levels
@@ -94,8 +93,8 @@ class Table(InspectionSection):
             return
         if self._made_from != (profile, attribute):
             self._made_from, self._frame = (profile, attribute), profile.figures(attribute)
-        self._frame["name"] = inspection.names.texts
-        named = bool(bearers(self.state.workspace.given_names, profile.labels))
+        names = inspection.names
+        self._frame["name"], named = names.texts, bool(names.given)
         if self._sort not in self._frame or (self._sort == "name" and not named):
             self._sort, self._descending = "size", True
         rows = self._sorted()
