@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from paretoscope.arrays import Floats, Integers
 from paretoscope.communities.naming import is_bare_number
 from paretoscope.drawing.colours import SAFE_COLOURS, Colouring
-from paretoscope.drawing.frame import Columns, Frame, from_rows
+from paretoscope.drawing.frame import Columns, Frame, Size, from_rows
 from paretoscope.drawing.styles import ink_on
 from paretoscope.network.network import Network
 from paretoscope.text import shortened
@@ -42,8 +42,9 @@ def text_width(text: str) -> float:
 class _Sheet:
     """Which pixels of a drawing are taken."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, corner: Size) -> None:
         self._frame, self._taken = frame, np.zeros(frame.size, bool)
+        self._taken[: corner[0], frame.size[1] - corner[1] :] = True
 
     def claim(self, spots: Sequence[Sequence[float]], width: float, height: float) -> list[float] | None:
         """Take the first of these middles, in pixels, that has room for a box. Returns it in the plane."""
@@ -94,12 +95,13 @@ class Lettering:
         colouring: Colouring | None,
         captions: Sequence[str] | None = None,
         crowd: float = np.inf,
+        corner: Size = (0, 0),
     ) -> dict[str, Columns]:
         """Tags for the largest communities, unless more than a `crowd` are in view, and then nodes' names.
 
-        Faded nodes are not named.
+        Faded nodes are not named, and nothing is written in the upper left `corner`.
         """
-        sheet, names = _Sheet(self._frame), list[tuple[object, ...]]()
+        sheet, names = _Sheet(self._frame, corner), list[tuple[object, ...]]()
         tags, hubs = ([], set()) if colouring is None else self._tags(sheet, colouring, captions, crowd)
         for rank, label in enumerate(self._names):
             if len(names) + len(hubs) >= self._most_names:

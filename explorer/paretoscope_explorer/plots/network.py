@@ -43,6 +43,8 @@ class NetworkPlot(LivePlot):
             self._scene.share_with(self.figure)
         self.title = ""
         """For the exported figure."""
+        self.corner = 0, 0
+        """The pixels at the upper left that the page writes over."""
         self._scene.listeners.append(self._place)
         self._colours: NodeColours | None = None
         self._confidence: Floats | None = None
@@ -158,7 +160,9 @@ class NetworkPlot(LivePlot):
             table = np.append(colours.rgba, 0).astype(">u4").view(np.uint32)
             self._draw({"node image": viewport.placed(table[viewport.owners])})
         self._draw(
-            viewport.lettering.layers(colours.rgba, colours.colouring, colours.captions, 2 * MOST_TAGS)
+            viewport.lettering.layers(
+                colours.rgba, colours.colouring, colours.captions, 2 * MOST_TAGS, self.corner
+            )
         )
         set_still(
             self.figure,

@@ -21,6 +21,8 @@ from paretoscope_explorer.views.base import Section
 from paretoscope_explorer.views.explore.support import SupportColours
 
 REPAINT_SECONDS = 0.4
+FLAG_SIZE = 132, 32
+"""Of the note on greyed communities, which lies over a drawing."""
 
 
 class Partitions(Section):
@@ -189,6 +191,7 @@ class Partitions(Section):
         if any(new is not old for new, old in zip(look, self._painted.get(plot, [0] * 4), strict=True)):
             self._painted[plot] = look
             runners_up = None if confidence is None else self.state.playback.runners_up
+            plot.corner = FLAG_SIZE if colouring and colouring.greyed is not None else (0, 0)
             plot.paint(colouring, opacity=opacity, confidence=confidence, runners_up=runners_up)
 
     def _show_progress(self) -> None:
