@@ -5,6 +5,7 @@ import networkx as nx
 import pandas as pd
 import psutil
 import pytest
+from bokeh.io import curdoc
 from playwright.sync_api import expect
 
 import paretoscope as ps
@@ -13,6 +14,7 @@ from paretoscope.reading import Upload
 from paretoscope.studies.contestants import gacd
 from paretoscope.studies.study import Study
 from paretoscope_explorer.state import Tab
+from paretoscope_explorer.views import compare as compare_tab
 from paretoscope_explorer.views.compare.contest import Contest
 from paretoscope_explorer.views.compare.plan import MAX_CONTESTANTS, Plan
 from tests.comparison.test_doubts import JMETAL, as_file
@@ -236,3 +238,9 @@ def test_added_contestants_are_limited_and_unchosen_ones_make_room():
         plan.adding(gacd("O11"))
     roomy = replace(plan, chosen=plan.chosen - {MAX_CONTESTANTS - 1}).adding(gacd("O11"))
     assert roomy.contestants[-1].name == "GACD O11"
+
+
+def test_a_plot_made_in_the_background_leaves_the_current_document_alone():
+    theme = curdoc().theme
+    compare_tab.warm_up()
+    assert curdoc().theme is theme

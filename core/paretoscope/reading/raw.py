@@ -4,6 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -169,6 +170,22 @@ class Collector:
         if not row % 10_000:
             check_limit(row, "rows")
             check_limit(len(positions), "nodes")
+
+    def adjacency(self, rows: Sequence[Mapping[Hashable, Mapping[str, Any]]], directed: bool) -> None:
+        """All edges at once, which is quicker: for each node, its neighbours with their values."""
+        lengths = list(map(len, rows))
+        check_limit(sum(lengths) // (1 if directed else 2), "rows")
+        sources = np.repeat(np.arange(len(rows), dtype=np.intc), lengths)
+        targets = np.fromiter(map(self._positions.__getitem__, chain.from_iterable(rows)), np.intc)
+        kept = directed | (sources <= targets)
+        self._sources, self._targets = (
+            array("i", sources[kept].tobytes()),
+            array("i", targets[kept].tobytes()),
+        )
+        if any(any(row.values()) for row in rows):
+            values = compress(chain.from_iterable(row.values() for row in rows), kept.tolist())
+            for row, each in enumerate(values):
+                self._edge_values.add(row, each)
 
     def finish(self, format_name: str, directed: bool | None) -> RawNetwork:
         n_nodes = len(self._positions)

@@ -13,8 +13,11 @@ from paretoscope_explorer.plots.base import TRANSPARENT, Still, set_still
 def on_page(name: str, plot: Plot, dark: bool, still: Still) -> models.Plot:
     """A transparent figure that fills its place, and is printed by `still`."""
     with holoviews_lock:
-        # Left to itself, HoloViews sets its theme on whichever tab's document is being served just now.
-        figure: Any = holoviews().renderer("bokeh").get_plot(plot, doc=Document()).state
+        # HoloViews would set its theme on whichever tab is being served just now.
+        # Only in server mode does it take the document that it is given.
+        figure: Any = (
+            holoviews().renderer("bokeh").instance(mode="server").get_plot(plot, doc=Document()).state
+        )
     figure.update(name=name, frame_width=None, frame_height=None, output_backend="canvas", **TRANSPARENT)
     figure.update(min_border=4, min_border_right=14)
     figure.tools = list(figure.hover)

@@ -101,8 +101,12 @@ def _from_networkx(graph: Any) -> RawNetwork:
             values = {"x": position[0], "y": position[1], **values}
             del values["pos"]
         collector.node(node, values)
-    for source, target, values in graph.edges(data=True):
-        collector.edge(source, target, values)
+    if graph.is_multigraph():
+        for source, target, values in graph.edges(data=True):
+            collector.edge(source, target, values)
+    else:
+        rows = dict(graph.adjacency())
+        collector.adjacency([rows[node] for node in graph], graph.is_directed())
     raw = collector.finish("networkx graph", graph.is_directed())
     return replace(raw, name=str(graph.name) or "network", multigraph=graph.is_multigraph())
 
