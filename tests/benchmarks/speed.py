@@ -29,7 +29,7 @@ def measure(detector, network):
     """Run in a process of its own, so that the peak memory is this detector's. Compiling is left out."""
     suites.run_detector(detector, nx.ring_of_cliques(20, 6), 0)
     graph = suites.to_networkx(network)
-    repeats = 7 if network.n_nodes <= 2000 else 3 if network.n_nodes <= 20_000 else 1
+    repeats = 15 if network.n_nodes <= 2000 else 3 if network.n_nodes <= 20_000 else 1
     seconds, partition = timed(lambda seed: suites.run_detector(detector, graph, seed), repeats)
     # Linux's count; `getrusage` would include the parent's peak.
     peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024

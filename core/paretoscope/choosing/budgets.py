@@ -77,7 +77,7 @@ SAME_COMMUNITY = 0.8
 TORN_CHANCE = 0.2
 
 # The verdict.
-PROBES = Budget(15_000, 2, 39), Budget(0, 7, 7), Budget(2_000_000, 7, 19)
+PROBES = Budget(15_000, 2, 39), Budget(0, 3, 3), Budget(0, 7, 7), Budget(2_000_000, 7, 19)
 """How many null networks there are at first, and after each step for as long as the case is close."""
 STUDIED_PROBES = 3
 """These also give the usual triangles and tightness, and are shared with the null fronts."""

@@ -32,7 +32,8 @@ FIRST_SWEEPS, SWEEPS = 4.0, 2.0
 """For a child built from singletons, and for one of two parents."""
 SETTLED_GAIN = 0.02
 """A front has settled when its hypervolume gains less than this within the patience."""
-MOST_SETTLING_GENERATIONS = 60
+SETTLING_GENERATIONS = Budget(400_000, 3, 44)
+"""The most, beyond the patience. On a large network, later ones only fill in the fine end of the front."""
 
 # The Pearson study.
 SAMPLES = Budget(20_000_000, 20, 100)

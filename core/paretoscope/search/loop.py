@@ -86,7 +86,7 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
     budget = operators.generations if settings.generations is None else settings.generations
     direction = signs(settings.objectives)
     rng = np.random.default_rng(settings.seed)
-    settling = _Settling(operators.patience)
+    settling = _Settling(operators.patience, budgets.SETTLING_GENERATIONS.of(network.n_edges))
 
     def make_brood(make: Callable[..., tuple[np.ndarray, Labels]], plans: np.ndarray) -> _Brood:
         seeds = draw_seeds(rng, size)
@@ -157,8 +157,8 @@ def _distinct_front(costs: Floats, ids: Integers, rank: Integers) -> Integers:
 class _Settling:
     """Tells when the front has stopped gaining hypervolume."""
 
-    def __init__(self, patience: int) -> None:
-        self._patience = patience
+    def __init__(self, patience: int, most: int) -> None:
+        self._patience, self._most = patience, patience + most
         self._fronts: list[Floats] = []
 
     def settled(self, front: Floats) -> bool:
@@ -170,4 +170,4 @@ class _Settling:
         gained = pareto.hypervolume(front, corner) > (1 + budgets.SETTLED_GAIN) * pareto.hypervolume(
             earlier, corner
         )
-        return not gained or len(self._fronts) > budgets.MOST_SETTLING_GENERATIONS
+        return not gained or len(self._fronts) > self._most
