@@ -52,7 +52,9 @@ class Evidence:
         """Which communities stand out from chance, in a network that does or does not `as_a_whole`."""
         graph = solution.network.tempered.graph
         if as_a_whole:
-            return tightness(graph, solution.labels) > min(budgets.TIGHTNESS_MARGIN * self.tightness, 1)
+            small = np.bincount(solution.labels) < budgets.LEAST_COMPARED_SIZE
+            usual = min(budgets.TIGHTNESS_MARGIN * self.tightness, 1)
+            return tightness(graph, solution.labels) > np.where(small, 1, usual)
         # Then the odds must be long, and the edges that triangles tie together count as one.
         clump = 1 + self.triangles * graph.n_edges / graph.n_nodes
         odds = graph.n_nodes / budgets.SIGNIFICANCE
