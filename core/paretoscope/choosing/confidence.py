@@ -15,7 +15,7 @@ from paretoscope.choosing.blockmodel import Votes
 from paretoscope.choosing.fitting import lenient_costs
 from paretoscope.choosing.levels import Level
 from paretoscope.choosing.refinement import votes_near
-from paretoscope.partitions.agreement import best_rows, overlaps
+from paretoscope.partitions.agreement import best_rows, likenesses, overlaps
 from paretoscope.search.solution import Solution
 
 
@@ -46,8 +46,7 @@ def repeated(labels: Labels, rivals: Sequence[Labels]) -> Floats:
 
 def kept_by(labels: Labels, rival: Labels) -> Floats:
     """For each node, 0 if the rival parts it from its community, else how alike the two communities are."""
-    own, other, shared = overlaps(labels, rival)
-    likeness = shared / (np.bincount(labels)[own] + np.bincount(rival)[other] - shared)
+    own, other, likeness = likenesses(labels, rival)
     best = best_rows(own, likeness)
     return (other[best][labels] == rival) * np.minimum(likeness[best] / budgets.SAME_COMMUNITY, 1)[labels]
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from paretoscope.arrays import Floats, Integers
 from paretoscope.communities.naming import Names
 from paretoscope.drawing.styles import MUTED, blend
-from paretoscope.partitions.agreement import best_rows, overlaps
+from paretoscope.partitions.agreement import best_rows, likenesses
 from paretoscope.result import Result
 from paretoscope.text import shortened
 
@@ -128,8 +128,7 @@ def result_guides(result: Result) -> tuple[Colouring, Colouring]:
 
 def _matches(labels: Integers, guide: Colouring) -> tuple[Integers, Integers, Floats]:
     """Communities that are their best match's best match, with its colour and their Jaccard index."""
-    own, other, shared = overlaps(labels, guide.labels)
-    likeness = shared / (np.bincount(labels)[own] + np.bincount(guide.labels)[other] - shared)
+    own, other, likeness = likenesses(labels, guide.labels)
     mutual = np.intersect1d(best_rows(own, likeness), best_rows(other, likeness), assume_unique=True)
     return own[mutual], guide.slots[other[mutual]], likeness[mutual]
 

@@ -28,6 +28,12 @@ def overlaps(one: Integers, other: Integers) -> tuple[Integers, Integers, Intege
     return pairs // width, pairs % width, shared
 
 
+def likenesses(one: Integers, other: Integers) -> tuple[Integers, Integers, Floats]:
+    """As `overlaps`, with each pair's Jaccard index in place of its count."""
+    rows, columns, shared = overlaps(one, other)
+    return rows, columns, shared / (np.bincount(one)[rows] + np.bincount(other)[columns] - shared)
+
+
 def agreement(one: Integers, other: Integers) -> Agreement:
     """Compare two labellings of the same nodes. Labels are whole numbers from 0."""
     n_nodes = len(one)
