@@ -97,7 +97,7 @@ class Explorer(Viewer):
     def _attach(self, document: Document) -> None:
         state = self.state
         state.take_what_is_ready()
-        clock = Clock(document, state.frame, state.close)
+        clock = Clock(document, state.draw, state.frame, state.close)
         state.frames.wake = clock.wake
         pn.state.onload(clock.start)
         document.on_session_destroyed(lambda _: state.close())

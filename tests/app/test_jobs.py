@@ -42,6 +42,15 @@ def test_a_stopped_job_is_closed_and_not_heard_from_again(state, settle):
     assert heard == list(range(before))
 
 
+def test_the_answer_to_a_click_leaves_a_finished_job_to_the_next_frame(state):
+    heard = []
+    state.jobs.start("quick", once(str, "done"), heard.append)
+    state.jobs.wait(PATIENCE)
+    assert state.draw() and not heard
+    state.frame()
+    assert heard == ["done"]
+
+
 def test_small_jobs_do_not_wait_for_large_ones(state, settle):
     release, heard = threading.Event(), []
     for number in range(os.cpu_count() + 4):

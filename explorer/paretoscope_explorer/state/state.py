@@ -95,8 +95,12 @@ class State(param.Parameterized):
         return self.frames.subscribe(callback, names, tab)
 
     def frame(self) -> bool:
-        """Hear from the jobs, play on and redraw. Returns whether another frame is needed."""
+        """Hear from the jobs, and `draw`."""
         self.frames.attempt(self.jobs.deliver)
+        return self.draw()
+
+    def draw(self) -> bool:
+        """Play on and redraw. Returns whether another frame is needed."""
         self.playback.advance(in_sight=self.tab == Tab.EXPLORE)
         self.frames.draw(self.tab)
         return bool(self.playback.playing or self.running or self.frames.deferred)
