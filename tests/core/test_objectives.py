@@ -30,10 +30,11 @@ def test_objectives_equal_plain_networkx(preset, weighted):
         assert ps.score(graph, partition, preset) == pytest.approx(expected, abs=1e-8), seed
 
 
+@pytest.mark.parametrize("count", [5, 16, 34, 43])
 @pytest.mark.parametrize("weight", [False, None])
-def test_a_batch_scores_as_its_rows_do_alone(weight):
+def test_a_batch_scores_as_its_rows_do_alone(weight, count):
     network = ps.read(nx.les_miserables_graph(), weight=weight)
-    rows = random_partitions(network.graph, np.arange(43), multiscale=True)
+    rows = random_partitions(network.graph, np.arange(count), multiscale=True)
     renumber(rows)
     objectives = list(OBJECTIVES.values())
     alone = [evaluate(network, row[None], objectives, "mean")[0] for row in rows]

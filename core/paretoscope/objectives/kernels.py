@@ -4,18 +4,22 @@ import math
 
 import numpy as np
 
-from paretoscope.arrays import Floats, Labels
+from paretoscope.arrays import Floats, Indices, Labels
 from paretoscope.network.graph import Graph
+from paretoscope.runtime import lanes
 from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.lanes import LANES
 
 # Columns of the result: O1 to O11, then MOGA-Net's community fitness.
 CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_ODF = range(7)
 MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FITNESS = range(7, 12)
 COLUMNS = 12
 
-_MANY_ROWS = 32
-_FEW_CHOSEN = 12
-_TURNS = 4
+_FEWEST_LANES = 8
+"""Fewer rows are scored one by one, in far less memory."""
+_TILE, _TURNS = 256, 4
+_FACTORS = 16
+"""This many counts of pairs of nodes, each below 10¹⁹, multiply without overflow."""
 
 
 @kernel
@@ -25,76 +29,62 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     Two costly groups are right only when asked for: `node_terms` (O5-O7, O10 and community fitness) and
     `pair_terms` (O9).
     """
-    scores = np.zeros((len(rows), COLUMNS))
-    insides = fillings = _weight_inside(graph, rows, 1.0, np.inf)
-    if len(graph.weights):  # For O11, an edge fills its pair once it has the mean weight of all pairs.
-        pairs_an_edge = rows.shape[1] * (rows.shape[1] - 1) / len(graph.indices)
-        fillings = _weight_inside(graph, rows, pairs_an_edge, 1.0)
+    scores, n_nodes = np.zeros((len(rows), COLUMNS)), rows.shape[1]
+    insides = np.empty((len(rows) if len(rows) < _FEWEST_LANES else LANES, n_nodes))
+    fillings = np.empty(insides.shape) if len(graph.weights) else insides
+    edges = _edge_list(graph) if pair_terms else np.empty((0, 2), np.uint32)
     for row in range(len(rows)):
-        labels, inside = rows[row], insides[row]
-        sizes = _add_community_terms(graph, labels, inside, fillings[row], size_weighted, scores[row])
+        labels, inside, filled = rows[row], insides[row % LANES], fillings[row % LANES]
+        if len(rows) - row + row % LANES < _FEWEST_LANES:
+            _weigh_inside(graph, labels, inside, filled)
+        elif row % LANES == 0:
+            _weigh_inside_lanes(graph, rows[row : row + LANES], insides, fillings)
+        sizes = _add_community_terms(graph, labels, inside, filled, size_weighted, scores[row])
         if node_terms:
             _add_node_terms(graph, labels, inside, sizes, size_weighted, scores[row])
         if pair_terms:
-            scores[row, DESCRIPTION_LENGTH] = _description_length(graph, labels, sizes)
+            scores[row, DESCRIPTION_LENGTH] = _description_length(edges, labels, sizes)
     return scores
 
 
 @subroutine
-def _weight_inside(graph: Graph, rows: Labels, scale: float, cap: float) -> Floats:
-    """in(u) for every row and node, with each weight scaled and then capped."""
-    if len(rows) >= _MANY_ROWS:
-        return _weight_inside_many(graph, rows, scale, cap)
+def _weigh_inside(graph: Graph, labels: Labels, inside: Floats, filled: Floats) -> None:
+    """in(u), and the same for O11, where an edge fills its pair once it has the mean weight of all pairs."""
     indptr, indices, weights, _ = graph
-    insides = np.empty(rows.shape)
-    for row in range(len(rows)):
-        labels = rows[row]
-        for node in range(len(labels)):
-            label, count, total = labels[node], 0, 0.0
-            if len(weights):
-                for entry in range(indptr[node], indptr[node + 1]):
-                    total += min(scale * weights[entry], cap) * (labels[indices[entry]] == label)
-            else:
-                for entry in range(indptr[node], indptr[node + 1]):
-                    count += labels[indices[entry]] == label
-            insides[row, node] = total + count
-    return insides
+    pairs_an_edge = len(labels) * (len(labels) - 1) / len(indices)
+    for node in range(len(labels)):
+        label, count, total, fill = labels[node], 0, 0.0, 0.0
+        if len(weights):
+            for entry in range(indptr[node], indptr[node + 1]):
+                weight = weights[entry] * (labels[indices[entry]] == label)
+                total, fill = total + weight, fill + min(pairs_an_edge * weight, 1.0)
+        else:
+            for entry in range(indptr[node], indptr[node + 1]):
+                count += labels[indices[entry]] == label
+        inside[node], filled[node] = total + count, fill + count
 
 
 @subroutine
-def _weight_inside_many(graph: Graph, rows: Labels, scale: float, cap: float) -> Floats:
-    """The same with the rows innermost, so that one vector instruction tests an edge in many partitions."""
+def _weigh_inside_lanes(graph: Graph, rows: Labels, insides: Floats, fillings: Floats) -> None:
+    """The same for up to `LANES` rows, in one pass over the edges."""
     indptr, indices, weights, _ = graph
     n_rows, n_nodes = rows.shape
-    width = -(-n_rows // 16) * 16
-    columns = np.full((n_nodes + 1, width), -1, np.int32)  # The last node is in no community.
-    for node in range(n_nodes):
+    pairs_an_edge = n_nodes * (n_nodes - 1) / len(indices)
+    columns = np.zeros((n_nodes, LANES), np.int32)
+    for start in range(0, n_nodes, _TILE):  # Transposed a piece at a time, which stays in the cache.
         for row in range(n_rows):
-            columns[node, row] = rows[row, node]
-    insides, totals, counts = np.empty(rows.shape), np.zeros(width), np.zeros(width, np.int32)
+            labels, column = rows[row, start : start + _TILE], columns[start : start + _TILE, row]
+            for node in range(len(labels)):
+                column[node] = labels[node]
     for node in range(n_nodes):
-        start, end = np.int64(indptr[node]), np.int64(indptr[node + 1])
+        total = fill = lanes.zeros()
+        for entry in range(indptr[node], indptr[node + 1]):
+            weight, neighbour = weights[entry] if len(weights) else 1.0, indices[entry]
+            total = lanes.add_where_equal(total, weight, columns, node, neighbour)
+            fill = lanes.add_where_equal(fill, min(pairs_an_edge * weight, 1.0), columns, node, neighbour)
+        lanes.store(insides, node, total)
         if len(weights):
-            for entry in range(start, end):
-                neighbour, weight = indices[entry], min(scale * weights[entry], cap)
-                for row in range(width):
-                    totals[row] += weight * (columns[neighbour, row] == columns[node, row])
-        else:
-            for entry in range(start, end, 4):  # Starting a loop over the rows costs more than running it.
-                a, b = (
-                    np.uint32(indices[entry]),
-                    np.uint32(indices[entry + 1] if entry + 1 < end else n_nodes),
-                )
-                c = np.uint32(indices[entry + 2] if entry + 2 < end else n_nodes)
-                d = np.uint32(indices[entry + 3] if entry + 3 < end else n_nodes)
-                for row in range(width):
-                    own = columns[node, row]
-                    pair = np.int32(columns[a, row] == own) + np.int32(columns[b, row] == own)
-                    counts[row] += pair + np.int32(columns[c, row] == own) + np.int32(columns[d, row] == own)
-        for row in range(n_rows):
-            insides[row, node] = totals[row] + counts[row]
-            totals[row], counts[row] = 0, 0
-    return insides
+            lanes.store(fillings, node, fill)
 
 
 @subroutine
@@ -166,52 +156,40 @@ def _add_node_terms(
 
 
 @subroutine
-def _log_binomial(total: float, chosen: float) -> float:
-    if chosen <= _FEW_CHOSEN:
-        ways = 1.0
-        for taken in range(int(chosen)):
-            ways *= (total - taken) / (taken + 1)
-        return math.log(ways)
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+def _edge_list(graph: Graph) -> Indices:
+    """A row of two ends for each edge."""
+    ends, count = np.empty((len(graph.indices) // 2 + 1, 2), np.uint32), 0
+    for node in range(len(graph.strengths)):
+        for neighbour in graph.indices[graph.indptr[node] : graph.indptr[node + 1]]:
+            ends[count, 0], ends[count, 1] = node, neighbour
+            count += neighbour > node
+    return ends[:count]
 
 
 @subroutine
-def _description_length(graph: Graph, labels: Labels, sizes: Floats) -> float:
-    """O9 in bits. Visits one community's nodes at a time, so that no table of all pairs is needed."""
-    indptr, indices, _, _ = graph
+def _description_length(edges: Indices, labels: Labels, sizes: Floats) -> float:
+    """O9 in bits. The edges are sorted by their lower community, so that no table of all pairs is needed."""
     count = len(sizes)
-    # Sorting the far ends' labels by community reads the graph in its own order, which spares the cache.
-    ends = np.zeros(count + 1, np.uint32)
-    for node in range(len(labels)):
-        ends[labels[node] + 1] += indptr[node + 1] - indptr[node]
+    cursors, pairs = np.zeros(count + 1, np.uint32), np.empty(edges.shape, np.uint32)
+    for edge in range(len(edges)):
+        cursors[np.uint32(min(labels[edges[edge, 0]], labels[edges[edge, 1]]) + 1)] += 1
     for community in range(count):
-        ends[community + 1] += ends[community]
-    far = np.empty(len(indices), np.uint32)
-    for node in range(len(labels)):
-        cursor = ends[labels[node]]
-        for entry in range(indptr[node], indptr[node + 1]):
-            far[np.uint32(cursor)] = labels[indices[entry]]
-            cursor += 1
-        ends[labels[node]] = cursor
-    links = np.zeros(count, np.uint32)
-    linked = np.empty(count + 1, np.uint32)
-    log_sizes = np.empty(count)
-    for community in range(count):
-        log_sizes[community] = math.log(sizes[community])
-    nats = len(labels) * math.log(count) + count * (count + 1) / 2 * math.log(len(indices) / 2)
-    for community in range(count):
-        found = 0
-        for other in far[ends[community - 1] if community else 0 : ends[community]]:
-            linked[np.uint32(found)] = other
-            found += links[other] == 0
-            links[other] += 1
-        size = sizes[community]
-        for other in linked[:found]:
-            if other == community:
-                nats += _log_binomial(size * (size - 1) / 2, links[other] / 2)
-            elif links[other] == 1:  # By far the commonest case. Each pair is met from both sides.
-                nats += log_sizes[other]
-            elif other > community:
-                nats += _log_binomial(size * sizes[other], float(links[other]))
-            links[other] = 0
-    return nats / math.log(2)
+        cursors[community + 1] += cursors[community]
+    for edge in range(len(edges)):
+        one, other = np.uint32(labels[edges[edge, 0]]), np.uint32(labels[edges[edge, 1]])
+        low, high = min(one, other), max(one, other)
+        place = cursors[low]
+        pairs[place, 0], pairs[place, 1], cursors[low] = low, high, place + 1
+    nats = len(labels) * math.log(count) + count * (count + 1) / 2 * math.log(len(edges))
+    # Each edge adds a factor above and below to its pair's binomial, and logarithms are taken seldom.
+    links, partners = np.zeros(count), np.zeros(count, np.uint32)
+    above = below = 1.0
+    for edge in range(len(edges)):
+        low, high = pairs[edge, 0], pairs[edge, 1]
+        earlier, inner = links[high] * (partners[high] == low), low == high
+        links[high], partners[high] = earlier + 1, low
+        above *= sizes[low] * (sizes[high] - inner) * (1 - inner / 2) - earlier
+        below *= earlier + 1
+        if edge % _FACTORS == 0:
+            nats, above, below = nats + math.log(above / below), 1.0, 1.0
+    return (nats + math.log(above / below)) / math.log(2)

@@ -1,8 +1,8 @@
 """How kernels are compiled.
 
 Kernels are serial and release the GIL: numba's `parallel=True` aborts the process when two threads use it.
-numba's cache misses edits to a callee in another file, so a kernel calls only into its own file, `rng`
-and `prefetch`.
+numba's cache misses edits to a callee in another file, so a kernel calls only into its own file, `rng`,
+`prefetch` and `lanes`.
 """
 
 from collections.abc import Callable

@@ -123,6 +123,7 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
             if (child := row - len(elders)) >= 0:
                 genes[len(members)] = brood.genes[child]
             members.append(elders[row] if child < 0 else _solution(network, brood, child))
+        del brood.genes[:], brood.labels[:]  # The next brood takes their memory.
         costs = values * direction
         front = _distinct_front(costs, ids, rank)
         finished = finished or (settling.settled(costs[front]) if budget is None else generation >= budget)
