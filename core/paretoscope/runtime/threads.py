@@ -5,6 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
 from typing import Generic, TypeVar
 
 import numba
@@ -22,6 +25,7 @@ class _Cores:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._offers: dict[Iterator[Callable[[], None]], list[Future]] = {}
         self._spare = THREADS - 1
         # Threads start on demand. There are more than cores, because one that waits lends its core.
         self._pool = ThreadPoolExecutor(_MOST_THREADS, thread_name_prefix="paretoscope-kernel")
@@ -29,17 +33,24 @@ class _Cores:
     def start(self, work: Callable[[], Outcome]) -> Future[Outcome] | None:
         """Begin the work on another core, or give None if all are busy."""
         with self._lock:
-            if self._spare <= 0:
-                return None
-            self._spare -= 1
+            return self._launch(work) if self._spare > 0 else None
 
-        def work_and_leave() -> Outcome:
-            try:
-                return work()
-            finally:
-                self._free(1)
-
-        return self._pool.submit(work_and_leave)
+    @contextmanager
+    def offering(self, tasks: Iterator[Callable[[], None]]) -> Iterator[None]:
+        """While the block lasts, each core that is or becomes spare takes a task. Then wait for those."""
+        futures: list[Future] = []
+        try:
+            with self._lock:
+                self._offers[tasks] = futures
+            self._free(0)
+            yield
+        finally:
+            with self._lock:
+                del self._offers[tasks]
+            if futures:
+                self.wait(futures)
+        for future in futures:
+            future.result()
 
     def wait(self, futures: list[Future]) -> None:
         """Lend this thread's core until the futures are done."""
@@ -49,9 +60,23 @@ class _Cores:
         finally:
             self._free(-1)
 
+    def _launch(self, work: Callable[[], Outcome]) -> Future[Outcome]:
+        self._spare -= 1
+
+        def work_and_leave() -> Outcome:
+            try:
+                return work()
+            finally:
+                self._free(1)
+
+        return self._pool.submit(work_and_leave)
+
     def _free(self, count: int) -> None:
         with self._lock:
             self._spare += count
+            for tasks, futures in self._offers.items():
+                while self._spare > 0 and (task := next(tasks, None)):
+                    futures.append(self._launch(task))
 
 
 _cores = _Cores()
@@ -65,28 +90,20 @@ def parallel_map(function: Callable[[Item], Outcome], items: Iterable[Item]) -> 
     The caller works too and never waits for a busy core, so calls may nest, and a huge job in one thread
     cannot hold up a small one in another.
     """
-    numbered = list(enumerate(items))
-    remaining = iter(numbered)
+    remaining = iter(list(enumerate(items)))
     outcomes: dict[int, Outcome] = {}
-    helpers: list[Future] = []
 
-    def work() -> None:
-        for position, item in remaining:
-            outcomes[position] = function(item)
+    def work(*first: tuple[int, Item]) -> None:
+        try:
+            for position, item in chain(first, remaining):
+                outcomes[position] = function(item)
+        finally:
+            deque(remaining, 0)  # After an error or an interrupt, leave the others nothing more to start.
 
-    try:
-        for position, item in remaining:
-            # Asked anew for each item, because cores come free on the way.
-            while position + len(helpers) + 1 < len(numbered) and (helper := _cores.start(work)):
-                helpers.append(helper)
-            outcomes[position] = function(item)
-    finally:
-        deque(remaining, 0)  # After an error or an interrupt, leave the helpers nothing more to start.
-        if helpers:
-            _cores.wait(helpers)
-    for helper in helpers:
-        helper.result()
-    return [outcomes[position] for position in range(len(numbered))]
+    own = list(islice(remaining, 1))
+    with _cores.offering(partial(work, first) for first in remaining):
+        work(*own)
+    return [outcomes[position] for position in range(len(outcomes))]
 
 
 class Background(Generic[Outcome]):
