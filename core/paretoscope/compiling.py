@@ -72,10 +72,9 @@ def _model(ring: Network) -> None:
     blockmodel.sample(ring.graph, _HALVES.copy(), blocks, 1.0, 1, blockmodel.no_votes(0), 0)
 
 
-def _comparing(ring: Network) -> None:
+def _showing(ring: Network) -> None:
     agreement(_HALVES, np.roll(_HALVES, 1))
-    genes = np.zeros((1, _NODES), np.uint32)
-    locus.offspring(ring.graph, genes, np.zeros((1, 2), np.int64), np.zeros(1, np.int64))
+    positions(ring)
 
 
 class Part(NamedTuple):
@@ -91,8 +90,7 @@ _PARTS = {
     "scoring": Part(_scoring, objective_kernels.score_rows, 4),
     "chance": Part(_chance, locus.decode, 2.5),
     "model": Part(_model, blockmodel.sample, 2),
-    "comparing": Part(_comparing, locus.offspring, 0.5),
-    "layout": Part(positions, layout_kernels.move, 2),
+    "showing": Part(_showing, layout_kernels.move, 2.4),
 }
 EXPLORING = tuple(_PARTS)
 DETECTING = EXPLORING[:4]

@@ -62,7 +62,8 @@ def _warm_up() -> None:
     """Compile or load every kernel and import every tab, in the order in which a visitor needs them."""
     compile_kernels(EXPLORING)
     work.prepare(OPENING.load(), make_settings())
-    steps: list[Callable[[], None]] = [raster.warm_up, partial(exercise, EXPLORING)]
+    as_published = partial(work.prepare, OPENING.load(), make_settings("paper"))
+    steps: list[Callable[[], None]] = [raster.warm_up, partial(exercise, EXPLORING), as_published]
     for step in steps + [partial(_warm_up_tab, tab) for tab in Tab]:
         if first_page_asked.is_set() and not first_page_shown.wait(FIRST_PAGE_SECONDS):
             first_page_shown.set()

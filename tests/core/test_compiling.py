@@ -19,7 +19,6 @@ with event.install_recorder("numba:compile") as compiled:
     for weight in (False, "weight"):
         network = ps.read(nx.les_miserables_graph(), weight=weight)
         ps.detect(network)
-        ps.detect(network, "paper", generations=2)
         layout.positions(network)
 assert not compiled.buffer, {each.data["dispatcher"] for _, each in compiled.buffer}
 """
