@@ -5,12 +5,14 @@ calls one group of kernels on a tiny network, with the types of a real run, in t
 would wait for the compiler's lock for ever.
 """
 
+import gc
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from itertools import chain
 from subprocess import DEVNULL, PIPE
 from typing import NamedTuple
 
@@ -37,7 +39,7 @@ COMPILING = "Compiling for this machine, once only. It can take half a minute."
 _LEAVE_WITH_PARENT = (
     "import os, threading; threading.Thread(target=lambda: (os.read(0, 1), os._exit(1)), daemon=True).start()"
 )
-_NO_COLLECTING = "import gc; gc.disable()"  # Compiling makes many objects and little garbage.
+_NO_COLLECTING = "import gc; gc.disable()"
 _NODES = 64
 _HALVES = np.arange(_NODES, dtype=np.int32) // (_NODES // 2)
 
@@ -103,20 +105,21 @@ def uncompiled(parts: Iterable[str] = DETECTING) -> list[str]:
 
 @cache
 def compile_kernels(parts: tuple[str, ...] = DETECTING) -> None:
-    """Fill the cache. Whatever a helper fails to compile is compiled at its first call."""
+    """Compile one share and load the helpers', or compile here too whatever they have not yet made."""
     # Other threads that need a kernel wait for this lock, and then find it in the cache.
     with compiler_lock(), ExitStack() as stack:
         own, *others = _shares(uncompiled(parts))
-        helpers = []
+        if own and gc.isenabled():  # Compiling makes many objects and little garbage.
+            gc.disable()
+            stack.callback(gc.enable)
         for names in filter(None, others):
             code = f"{_LEAVE_WITH_PARENT}; {_NO_COLLECTING}; import {__name__} as it; it.exercise({names})"
             command = [sys.executable, "-P", "-c", code]
-            helper = subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
-            helpers.append(stack.enter_context(helper))
+            helper = stack.enter_context(
+                subprocess.Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
+            )
             stack.callback(helper.kill)
-        exercise(own)
-        for helper in helpers:
-            helper.wait()
+        exercise(chain(own, *others))
 
 
 def _shares(names: list[str]) -> list[list[str]]:

@@ -13,7 +13,7 @@ from paretoscope.compiling import EXPLORING, compile_kernels, uncompiled
 
 assert uncompiled(EXPLORING) == list(EXPLORING)
 compile_kernels(EXPLORING)
-assert not kernels.score_rows.signatures, "This process did the helper's part."
+assert kernels.score_rows.stats.cache_hits, "This process did the helper's part."
 assert uncompiled(EXPLORING) == []
 with event.install_recorder("numba:compile") as compiled:
     for weight in (False, "weight"):

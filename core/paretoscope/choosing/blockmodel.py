@@ -10,7 +10,7 @@ import numpy as np
 
 from paretoscope.arrays import Floats, Integers, Labels
 from paretoscope.network.graph import Graph
-from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.jit import inlined, kernel, subroutine
 from paretoscope.runtime.rng import below, seeded, uniform
 
 CANDIDATES = 4
@@ -255,7 +255,7 @@ def sample(
     return doubt / (sweeps * len(labels))
 
 
-@subroutine
+@inlined
 def _vote(votes: Votes, node: int, label: int, mass: float) -> None:
     """Add to a candidate. A new one takes the place of the weakest."""
     weakest = 0

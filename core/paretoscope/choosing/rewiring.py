@@ -190,10 +190,11 @@ def _reconnect(ends: Indices, n_nodes: int, wanted: int, seed: int) -> None:
         components -= one != other
         if components <= wanted:
             return
-    cycles = np.zeros(n_nodes, np.uint32)
+    cycles, main, spare = np.zeros(n_nodes, np.uint32), np.uint32(0), 0
     for edge in order:
         cycles[_root(parents, sources[edge])] += on_cycle[edge]
-    main, spare = np.uint32(cycles.argmax()), 0
+    for node in range(n_nodes):
+        main = np.uint32(node) if cycles[node] > cycles[main] else main
     for cyclic in (True, False):  # Components with cycles go first, for the others need theirs.
         for edge in order:
             root = _root(parents, sources[edge])

@@ -7,7 +7,7 @@ import numpy as np
 from paretoscope.arrays import Floats, Indices, Labels
 from paretoscope.network.graph import Graph
 from paretoscope.runtime import lanes
-from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.jit import inlined, kernel, subroutine
 from paretoscope.runtime.lanes import LANES
 
 # Columns of the result: O1 to O11, then MOGA-Net's community fitness.
@@ -47,7 +47,7 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     return scores
 
 
-@subroutine
+@inlined
 def _weigh_inside(graph: Graph, labels: Labels, inside: Floats, filled: Floats) -> None:
     """in(u), and the same for O11, where an edge fills its pair once it has the mean weight of all pairs."""
     indptr, indices, weights, _ = graph
@@ -64,7 +64,7 @@ def _weigh_inside(graph: Graph, labels: Labels, inside: Floats, filled: Floats) 
         inside[node], filled[node] = total + count, fill + count
 
 
-@subroutine
+@inlined
 def _weigh_inside_lanes(graph: Graph, rows: Labels, insides: Floats, fillings: Floats) -> None:
     """The same for up to `LANES` rows, in one pass over the edges."""
     indptr, indices, weights, _ = graph
@@ -92,7 +92,7 @@ def _ratio(numerator: float, denominator: float) -> float:
     return numerator / denominator if denominator > 0 else 0.0
 
 
-@subroutine
+@inlined
 def _add_community_terms(
     graph: Graph, labels: Labels, inside: Floats, filled: Floats, size_weighted: bool, scores: Floats
 ) -> Floats:
@@ -129,7 +129,7 @@ def _add_community_terms(
     return sizes
 
 
-@subroutine
+@inlined
 def _add_node_terms(
     graph: Graph, labels: Labels, inside: Floats, sizes: Floats, size_weighted: bool, scores: Floats
 ) -> None:
@@ -155,7 +155,7 @@ def _add_node_terms(
         scores[COMMUNITY_FITNESS] += size - fractions[community]
 
 
-@subroutine
+@inlined
 def _edge_list(graph: Graph) -> Indices:
     """A row of two ends for each edge."""
     ends, count = np.empty((len(graph.indices) // 2 + 1, 2), np.uint32), 0
@@ -166,7 +166,7 @@ def _edge_list(graph: Graph) -> Indices:
     return ends[:count]
 
 
-@subroutine
+@inlined
 def _description_length(edges: Indices, labels: Labels, sizes: Floats) -> float:
     """O9 in bits. The edges are sorted by their lower community, so that no table of all pairs is needed."""
     count = len(sizes)

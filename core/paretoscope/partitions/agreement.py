@@ -92,7 +92,10 @@ def best_rows(keys: Integers, scores: np.ndarray) -> Integers:
 @kernel
 def rand_indices(rows: Labels, others: Labels) -> Floats:
     """The adjusted Rand index of each row with each other row; 0 where both are trivial."""
-    n_nodes, count = rows.shape[1], max(rows.max(), others.max()) + 1
+    n_nodes, count = rows.shape[1], 0
+    for table in (rows, others):  # An array's `max` would take as long to compile as all the rest.
+        for each in table.flat:
+            count = max(count, int(each) + 1)
     indices, other_pairs = np.zeros((len(rows), len(others))), np.zeros(len(others))
     tallies, repeated = np.zeros(count, np.uint32), np.zeros(len(others), np.bool_)
     for other in range(len(others)):

@@ -27,3 +27,8 @@ def kernel(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """A function for kernels to call. Having no entry from Python, it compiles in about half the time."""
     return register_jitable(**_OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """A subroutine with one caller. Pasted into that, it is compiled once and not twice."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

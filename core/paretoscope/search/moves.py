@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from paretoscope.arrays import Floats, Indices, Integers, Labels
 from paretoscope.network.graph import Graph
-from paretoscope.runtime.jit import kernel, subroutine
+from paretoscope.runtime.jit import inlined, kernel, subroutine
 from paretoscope.runtime.prefetch import prefetch
 from paretoscope.runtime.rng import State, permutation, seeded, uniform
 
@@ -129,7 +129,7 @@ def settle_nodes(graph: Graph, resolution: float, start: Labels, sweeps: float, 
     return labels
 
 
-@subroutine
+@inlined
 def _subdivide(graph: Graph, masses: Floats, price: float, labels: Labels, state: State) -> Labels:
     """Connected parts within the communities: each node still alone joins the part that gains most."""
     indptr, indices, weights, _ = graph
@@ -165,7 +165,7 @@ def _relabel(labels: Labels, numbers: Labels) -> None:
         labels[node] = numbers[labels[node]]
 
 
-@subroutine
+@inlined
 def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> None:
     """Overlay some of the father's communities on the mother's, and dissolve a few of the rest."""
     n_nodes = len(child)
@@ -190,7 +190,7 @@ def _recombine(mother: Labels, father: Labels, child: Labels, state: State) -> N
         child[node] = label
 
 
-@kernel  # A subroutine would have numba compile its callees once more than the kernels do.
+@inlined
 def _repair(graph: Graph, masses: Floats, price: float, labels: Labels, sweeps: float, state: State) -> None:
     """Move nodes, and then whole communities level by level, in place."""
     _move_nodes(graph, masses, price, labels, sweeps, state)
@@ -385,7 +385,7 @@ def aggregate(
     return Graph(row_starts, neighbours[:used], sums[:used], inners), totals
 
 
-@subroutine
+@inlined
 def _rows_by_community(indptr: Indices, labels: Labels, count: int) -> tuple[Indices, Indices]:
     """Where each node's row starts and ends, sorted by community, and where each community starts in that."""
     starts = np.zeros(count + 2, np.uint32)
