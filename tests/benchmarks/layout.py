@@ -1,6 +1,6 @@
 """How well and how fast the layout shows planted groups, and whether it invents any in noise.
 
-python -m tests.benchmarks.layout [--nodes 1000 10000 100000] [--seed 11] [--igraph]
+python -m tests.benchmarks.layout [--nodes 1000 10000 100000] [--seed 11] [--libraries]
 python -m tests.benchmarks.layout --shapes [star path ...] [--nodes 10000 100000]
 """
 
@@ -35,6 +35,29 @@ def clumping(points):
     return tree.query(spots, NEIGHBOURS)[0].mean() / tree.query(points, NEIGHBOURS + 1)[0][:, 1:].mean()
 
 
+def libraries():
+    """These need `pip install openTSNE fa2 s_gd2`."""
+    import s_gd2
+    from fa2 import ForceAtlas2
+    from openTSNE import TSNE, affinity
+
+    def adjacency(network):
+        return network.to_igraph().get_adjacency_sparse().astype(float)
+
+    def tsne(network):
+        steps = TSNE(early_exaggeration_iter=100, n_iter=150, initialization="spectral", random_state=0)
+        return np.array(steps.fit(affinities=affinity.PrecomputedAffinities(adjacency(network))))
+
+    atlas = ForceAtlas2(linLogMode=True, verbose=False, seed=0)
+    return {
+        "openTSNE": tsne,
+        "fa2": lambda network: np.array(atlas.forceatlas2(adjacency(network), iterations=200)),
+        "s_gd2": lambda network: s_gd2.layout_sparse(network.sources.tolist(), network.targets.tolist(), 50),
+        "igraph fr": lambda network: np.array(network.to_igraph().layout("fr").coords),
+        "igraph drl": lambda network: np.array(network.to_igraph().layout("drl").coords),
+    }
+
+
 def time_shapes(names, sizes, seed):
     print(f"| Seconds (processor) | {' | '.join(f'{size:,} nodes' for size in sizes)} | Growth |")
     print("|---" * (len(sizes) + 2) + "|")
@@ -61,17 +84,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nodes", type=int, nargs="+")
     parser.add_argument("--seed", type=int, default=11)
-    parser.add_argument("--igraph", action="store_true", help="add igraph's layouts, up to 10,000 nodes")
+    parser.add_argument("--libraries", action="store_true", help="add their layouts, up to 10,000 nodes")
     parser.add_argument("--shapes", nargs="*", choices=SHAPES, help="time these shapes instead, or all")
     arguments = parser.parse_args()
     positions(lfr(200, sizes=(20, 60)))  # Compiles.
     if arguments.shapes is not None:
         time_shapes(arguments.shapes or SHAPES, arguments.nodes or [10_000, 100_000], arguments.seed)
         return
-    layouts = {"paretoscope": positions}
-    if arguments.igraph:
-        for name in ("fr", "drl"):
-            layouts[f"igraph {name}"] = lambda net, name=name: np.array(net.to_igraph().layout(name).coords)
+    layouts = {"paretoscope": positions} | (libraries() if arguments.libraries else {})
     print("| Layout | Nodes | Seconds | Processor | Purity on LFR | Clumping on LFR | Clumping on noise |")
     print("|---" * 7 + "|")
     for n_nodes in arguments.nodes or [1000, 10_000, 100_000]:
