@@ -72,9 +72,9 @@ def attribute_test(
     linked = network.ids[: network.n_linked]
     column = np.fromiter((values.get(node, as_text.get(str(node))) for node in linked), object, len(linked))
     groups = pd.factorize(column)[0]
-    if not (known := groups >= 0).any():
+    if (groups < 0).all():
         raise InputError("The attribute has no value for any linked node.")
-    return shuffle_test(labels[known], groups[known], shuffles, seed)
+    return shuffle_test(labels, groups, shuffles, seed)
 
 
 def correlations(

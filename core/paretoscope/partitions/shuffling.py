@@ -33,7 +33,11 @@ class ShuffleTest:
 
 
 def shuffle_test(labels: Integers, groups: Integers, shuffles: int = 999, seed: int = 0) -> ShuffleTest:
-    """A permutation test of the mutual information between two labellings of the same nodes."""
+    """A permutation test of the mutual information between two labellings of the same nodes.
+
+    Those in a group below 0 are left out.
+    """
+    labels, groups = labels[groups >= 0], groups[groups >= 0]
     return ShuffleTest(agreement(labels, groups).ami, shuffled_p(labels, groups, shuffles, seed), shuffles)
 
 

@@ -8,7 +8,6 @@ from paretoscope.drawing.styles import Style
 from paretoscope.partitions.own import BY_HAND, OwnPartition, read_partitions
 from paretoscope.partitions.shuffling import ShuffleTest, shuffle_test
 from paretoscope.reading import Upload
-from paretoscope.search.solution import Solution
 from paretoscope_explorer.components.events import item_at
 from paretoscope_explorer.components.html import macros
 from paretoscope_explorer.components.transfers import FilePicker
@@ -94,13 +93,14 @@ class OwnPanel(HtmlView):
 
     def redraw(self) -> None:
         if self.state.panel is Panel.OWN:
+            result, yours = self.state.playback.result, self.state.workspace.yours
+            if result is not None and result.network.known_groups and not yours.own:
+                yours.mark(yours.add_attribute(next(iter(result.network.known_groups))))
             super().redraw()
 
     def render(self) -> str:
         workspace, playback = self.state.workspace, self.state.playback
         yours, attributes = workspace.yours, list(workspace.network.known_groups if workspace.network else ())
-        if attributes and not yours.own and playback.result is not None:
-            yours.mark(yours.add_attribute(attributes[0]))
         added = {each.attribute for each in yours.own.values()}
         unmarked = {f"show:{at}": name for at, name in enumerate(yours.own) if name not in yours.own_marks}
         unmarked |= {f"attribute:{at}": name for at, name in enumerate(attributes) if name not in added}
@@ -144,13 +144,8 @@ class OwnPanel(HtmlView):
                 self._tests[key] = test
                 self.ask_for_redraw()
 
-            steps, lane = once(_shuffle, partition, answer), lane_for(result.network.n_edges)
+            shuffles = 99 if (partition.groups >= 0).sum() > MANY_NODES else 999
+            steps = once(shuffle_test, answer.labels, partition.groups, shuffles)
+            lane = lane_for(result.network.n_edges)
             self.state.jobs.start(f"shuffling {id(partition)} {answer.id}", steps, hear, lane=lane)
         return self._tests[key]
-
-
-def _shuffle(partition: OwnPartition, answer: Solution) -> ShuffleTest:
-    known = partition.groups >= 0
-    return shuffle_test(
-        answer.labels[known], partition.groups[known], 99 if known.sum() > MANY_NODES else 999
-    )
