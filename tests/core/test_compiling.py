@@ -28,3 +28,12 @@ def test_helpers_compile_just_what_real_runs_call(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_NUM_THREADS": "2"}
     run = subprocess.run([sys.executable, "-c", FIRST_RUN], env=environment, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
+
+
+def test_a_search_gives_the_same_with_compiling_switched_off():
+    script = "import paretoscope as ps; print(next(ps.evolve(ps.example('karate'))).front)"
+    plain, compiled = (
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"NUMBA_DISABLE_JIT": off})
+        for off in "10"
+    )
+    assert plain == compiled

@@ -8,15 +8,13 @@ from paretoscope.arrays import Floats, Indices, Labels
 from paretoscope.network.graph import Graph
 from paretoscope.runtime import lanes
 from paretoscope.runtime.jit import inlined, kernel, subroutine
-from paretoscope.runtime.lanes import LANES
+from paretoscope.runtime.lanes import FEWEST_LANES, LANES
 
 # Columns of the result: O1 to O11, then MOGA-Net's community fitness.
 CONDUCTANCE, EXPANSION, CUT_RATIO, NORMALIZED_CUT, MAX_ODF, AVERAGE_ODF, FLAKE_ODF = range(7)
 MODULARITY, DESCRIPTION_LENGTH, COMMUNITY_SCORE, INTERNAL_DENSITY, COMMUNITY_FITNESS = range(7, 12)
 COLUMNS = 12
 
-_FEWEST_LANES = 8
-"""Fewer rows are scored one by one, in far less memory."""
 _TILE, _TURNS = 256, 4
 _FACTORS = 16
 """This many counts of pairs of nodes, each below 10¹⁹, multiply without overflow."""
@@ -30,12 +28,12 @@ def score_rows(graph: Graph, rows: Labels, size_weighted: bool, node_terms: bool
     `pair_terms` (O9).
     """
     scores, n_nodes = np.zeros((len(rows), COLUMNS)), rows.shape[1]
-    insides = np.empty((len(rows) if len(rows) < _FEWEST_LANES else LANES, n_nodes))
+    insides = np.empty((len(rows) if len(rows) < FEWEST_LANES else LANES, n_nodes))
     fillings = np.empty(insides.shape) if len(graph.weights) else insides
     edges = _edge_list(graph) if pair_terms else np.empty((0, 2), np.uint32)
     for row in range(len(rows)):
         labels, inside, filled = rows[row], insides[row % LANES], fillings[row % LANES]
-        if len(rows) - row + row % LANES < _FEWEST_LANES:
+        if len(rows) - row + row % LANES < FEWEST_LANES:
             _weigh_inside(graph, labels, inside, filled)
         elif row % LANES == 0:
             _weigh_inside_lanes(graph, rows[row : row + LANES], insides, fillings)

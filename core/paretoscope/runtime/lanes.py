@@ -3,16 +3,19 @@
 numba vectorises a loop only over an array in memory, and starting such a loop costs more than running it.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, NewType, cast
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.extending import intrinsic, models, register_model
 
 from paretoscope.arrays import Floats, Labels
 
 LANES = 16
+FEWEST_LANES = math.inf if vars(config)["DISABLE_JIT"] else 8
+"""Fewer partitions are better scored one by one, in far less memory. Plain Python has no lanes."""
 Sums = NewType("Sums", object)
 _DOUBLES, _LABELS = ir.VectorType(ir.DoubleType(), LANES), ir.VectorType(ir.IntType(32), LANES)
 
