@@ -193,9 +193,8 @@ class FrontPlot(LivePlot):
         lines += zip(data["other fronts"]["xs"], data["other fronts"]["ys"], strict=True)
         obstacles = np.concatenate([np.empty((0, 2)), *(along(pixels(x, y)) for x, y in lines if len(x))])
         discs = pixels(data["levels"]["x"], data["levels"]["y"])
-        obstacles = np.concatenate(
-            [obstacles, discs - 5, discs + 5, pixels(data["front"]["x"], data["front"]["y"])]
-        )
+        loose = [pixels(data[key]["x"], data[key]["y"]) for key in ("front", "nulls")]
+        obstacles = np.concatenate([obstacles, discs - 5, discs + 5, *loose])
         points = np.column_stack([data["marks"]["x"], data["marks"]["y"]])
         widths = np.array([6 * (len(each.label) + each.label.count("m")) + 6 for each in self._named])
         groups = piles(frame.pixels(points))
