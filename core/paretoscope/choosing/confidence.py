@@ -39,7 +39,7 @@ def confidence_of(solution: Solution, seed: int = 0) -> Floats:
 
 def repeated(labels: Labels, rivals: Sequence[Labels]) -> Floats:
     """For each node, the chance that one more rival would have its community again, with the node in it."""
-    total = sum(kept_by(labels, rival) for rival in rivals)
+    total = sum((kept_by(labels, rival) for rival in rivals), np.zeros(len(labels)))
     # Where little repeats, what a few rivals do repeat may be luck; the rule of succession allows for that.
     return (total + np.mean(total) / len(rivals)) / (len(rivals) + 1)
 

@@ -52,7 +52,7 @@ def _surprise(graph: Graph, blocks: Blocks, choices: Floats) -> Floats:
     _, volumes, inners = blocks
     evidence = lenient_costs(graph).evidence
 
-    def among(totals: Floats) -> Floats:
+    def among(totals: Floats | float) -> Floats:
         share, inside = volumes / totals, inners / totals
         found = np.array([inside, 2 * (share - inside), 1 - 2 * share + inside]).clip(0)
         expected = np.array([share**2, 2 * share * (1 - share), (1 - share) ** 2]).clip(1e-300)

@@ -95,7 +95,7 @@ def with_modes(raw: RawNetwork, second: NDArray[np.bool_]) -> RawNetwork:
 def ends_are_apart(raw: RawNetwork) -> bool:
     """Two columns with no node in common, in each of which nodes come again, hold two kinds of node."""
     out, into = (np.bincount(end, minlength=len(raw.ids)) for end in (raw.sources, raw.targets))
-    return not (out * into).any() and min(out.max(initial=0), into.max(initial=0)) > 1
+    return not (out * into).any() and int(min(out.max(initial=0), into.max(initial=0))) > 1
 
 
 def named_by_labels(raw: RawNetwork) -> RawNetwork:

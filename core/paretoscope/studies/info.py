@@ -59,7 +59,7 @@ def minimise_description(network: Network, seed: int) -> Iterator[tuple[int, Lab
     yield from descend(by_size(rng.integers(most, size=network.n_linked)), 1, MERGED_SHARE)
     best = min(range(len(found)), key=lambda stride: found[stride][0])
     before, after = found[max(best - 1, 0)][1], found[min(best + 1, len(found) - 1)][1]
-    yield from descend(before, after.max() + 1, 0.0)
+    yield from descend(before, int(after.max()) + 1, 0.0)
 
 
 def _merge_cheapest(blocks: Blocks, merges: int) -> Labels:

@@ -162,7 +162,7 @@ def _could_be_ids(sharing: Sharing, ends: Pair) -> bool:
 
 def _has_fractions(sharing: Sharing, at: int) -> bool:
     whole = r"-?\d*(\.0*)?|\d\.\d{18}e\+\d+"  # NumPy writes whole numbers with an exponent.
-    return sharing.numeric[at] and matches(sharing.columns[at], whole).mean() <= 0.9
+    return bool(sharing.numeric[at] and matches(sharing.columns[at], whole).mean() <= 0.9)
 
 
 def are_times(cells: Cells) -> bool:

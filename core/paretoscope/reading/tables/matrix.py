@@ -171,7 +171,7 @@ def _with_header(top: list[str], body: Grid, insist: bool) -> _Layout | None:
     wordy, numbered = not any(map(_is_value, column_names)), all(map(str.isdigit, row_names))
     if (not top[0] and (binary or not numbered or len(column_names) > 4)) or (wordy and (binary or insist)):
         # Numbers on both sides may count the same nodes, or two kinds. A table with no zero may be any data.
-        sparse = not cells.isdisjoint(_NO_EDGE) or body.widths.min() < body.width
+        sparse = not cells.isdisjoint(_NO_EDGE) or int(body.widths.min()) < body.width
         return _Layout(body, 1, row_names, column_names, (binary and wordy) or (sparse and not numbered))
     return None
 
