@@ -156,11 +156,8 @@ def _revision(settings: Settings, pick: str | None) -> tuple[object, ...]:
     as_published = settings.null_model == "gnm" and settings.distance == "raw"
     revised = pick == "recommended" or (pick == "max-min" and not as_published)
     revised |= settings.operators == "guided" and OBJECTIVES["modularity"] in settings.objectives
-    return (
-        (3, settings.n_communities)
-        if revised or OBJECTIVES["internal_density"] in settings.objectives
-        else ()
-    )
+    revised |= any(each.key in ("internal_density", "description_length") for each in settings.objectives)
+    return (3, settings.n_communities) if revised else ()
 
 
 def _power_law(cost: tuple[float, ...], network: Network) -> float:
