@@ -9,6 +9,7 @@ import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -81,15 +82,20 @@ def published_search(seed):
     import pymocd
 
     graph = suites.to_networkx(lfr(1000, 0.3, seed=seed))
-    peer, _ = timed(lambda _: pymocd.moga_net(graph, pop_size=200, num_gens=200), 7)
-    print(f"pymocd moga_net, 200 x 200, 1,000 nodes: {peer:.2f} s")
     ps.detect(graph, "paper", generations=1)
-    for name, run in {
-        "the same budget": lambda seed: list(ps.evolve(graph, "paper", seed=seed)),
-        "with its null search and the verdict": lambda seed: ps.detect(graph, "paper", seed=seed),
-    }.items():
-        seconds, _ = timed(run, 7)
-        print(f"paper preset, {name}: {seconds:.2f} s, {peer / seconds:.1f}x")
+    runs = {
+        "pymocd moga_net, 200 x 200": lambda _: pymocd.moga_net(graph, pop_size=200, num_gens=200),
+        "paper preset, the same budget": lambda turn: list(ps.evolve(graph, "paper", seed=turn)),
+        "with its null search and the verdict": lambda turn: ps.detect(graph, "paper", seed=turn),
+    }
+    seconds = {name: [] for name in runs}
+    for turn, name in product(range(9), runs):
+        start = time.perf_counter()
+        runs[name](turn)
+        seconds[name].append(time.perf_counter() - start)
+    medians = pd.DataFrame(seconds).median()
+    for name, median in medians.items():
+        print(f"{name}: {median:.2f} s, {medians.iloc[0] / median:.1f}x")
 
 
 def beside_peers(networks, detectors):

@@ -23,8 +23,8 @@ REUSED_BYTES = 30 * 2**20
 
 # As published.
 LOCUS_POPULATION = LOCUS_GENERATIONS = 200
-LOCUS_BATCH = 112
-"""About half a population, in whole groups of the 16 partitions that are scored at once."""
+LOCUS_BATCH = 104
+"""About half a population, and both halves suit the lanes in which partitions are scored."""
 
 # Small networks get a richer front and a longer search, which take no noticeable time there.
 POPULATION, FOLDING_POPULATION = Budget(100_000, 12, 40), Budget(100_000, 24, 40)

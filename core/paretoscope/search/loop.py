@@ -118,11 +118,13 @@ def endless_search(network: Network, settings: Settings) -> Iterator[Snapshot]:
         values, ids = np.concatenate([values, brood.values]), np.concatenate([ids, brood.ids])
         kept, rank = _survivors(values * direction, ids, size, operators)
         genes, values, ids = genes.take(kept, axis=0, mode="clip"), values[kept], ids[kept]
-        elders, members = members, []
-        for row in kept.tolist():
-            if (child := row - len(elders)) >= 0:
-                genes[len(members)] = brood.genes[child]
-            members.append(elders[row] if child < 0 else _solution(network, brood, child))
+        by_id, places = {member.id: member for member in members}, np.flatnonzero(kept >= len(members))
+        keys = ids.tolist()
+        for place, child in zip(places.tolist(), (kept[places] - len(members)).tolist(), strict=True):
+            genes[place] = brood.genes[child]
+            if keys[place] not in by_id:
+                by_id[keys[place]] = _solution(network, brood, child)
+        members = [by_id[key] for key in keys]
         del brood.genes[:], brood.labels[:]  # The next brood takes their memory.
         costs = values * direction
         front = _distinct_front(costs, ids, rank)

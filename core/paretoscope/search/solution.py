@@ -59,7 +59,7 @@ def values_of(solutions: Sequence[Solution]) -> Floats:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
-    """One generation. Survivors are the same objects as in the generation before."""
+    """One generation. Equal partitions are one object, and the same as in the generation before."""
 
     generation: int
     """0 is the random start."""
