@@ -13,6 +13,7 @@ TICK_SECONDS = 0.025
 LISTENING_SECONDS = 0.005
 ABANDONED_SECONDS = 2.0
 Draw = Callable[[], bool]
+_jitter = random.Random()  # In a notebook, the global generator is the user's.
 
 
 class Clock:
@@ -49,7 +50,7 @@ class Clock:
         self._ticking = False
         if (pause := Clock._listening_until - time.monotonic()) > 0:
             # Tabs that all came back at one moment would leave the server idle until the next.
-            self._arm(pause + TICK_SECONDS * random.random())
+            self._arm(pause + TICK_SECONDS * _jitter.random())
         else:
             self._run(self._frame)
 
